@@ -19,15 +19,11 @@ _LONGEST_SIDE = 1280
 """Pixels of a keyframe: the strip is no finer, even if the board fills a third of the picture."""
 _SMALL_SIDE = 320
 """Pixels of the picture that is held still: enough for the dividers to show."""
-_STILLS_KEPT = 3
+STILLS_KEPT = 3
 """Keyframes of a still spell: the fewest with a median."""
-_QUALITY = 93
-"""Of 100, for JPEG: lower smears the eyes and outline of a fish on its own spot."""
 
-MOVED = 0.07
-"""Relative change of a blurred pixel that is movement: about twice what a dim room's noise leaves."""
-_LEAST_MOVEMENT = 0.0005
-"""Share of the picture that must change. A fish is about this large."""
+_MOVED = 0.035
+"""Relative change of a blurred pixel that is movement: just above what a dim room's noise leaves."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,13 +83,13 @@ class _Shot:
         self.pose, self.frames = pose, self.frames + 1
         before, pose_before = self.last_moved
         before = warp(before, pose_before @ np.linalg.inv(pose), small.shape)
-        moving = bool(movement(before, small).mean() > _LEAST_MOVEMENT)
+        moving = bool(cv2.erode(movement(before, small), disc(3)).any())
         self.stills = 0 if moving else self.stills + 1
         if moving:
             self.last_moved = small, pose
-        if self.stills <= _STILLS_KEPT:
+        if self.stills <= STILLS_KEPT:
             enlarge = scaling(image.shape[1] / small.shape[1])
-            jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, _QUALITY])[1]
+            jpeg = cv2.imencode(".jpg", image)[1]
             thumbnail = shrink(small, _SMALL_SIDE // 2)
             self.keyframes.append(
                 Keyframe(t, jpeg, enlarge @ pose @ np.linalg.inv(enlarge), moving, thumbnail)
@@ -131,7 +127,7 @@ def movement(before: Array, now: Array) -> Array:
     """Where two small pictures of the same pose differ, less the thin edges that shake or focus changes."""
     then, lit = (logarithm(cv2.blur(each, (3, 3))) for each in (before, lit_like(before, now)))
     slack = cv2.morphologyEx(then, cv2.MORPH_GRADIENT, disc(3)) / 4
-    return np.asarray(mean_of_channels(cv2.absdiff(then, lit) - slack) > MOVED / 2)
+    return np.asarray(mean_of_channels(cv2.absdiff(then, lit) - slack) > _MOVED, np.uint8)
 
 
 def _in_usual_pose(keyframes: list[Keyframe], size: tuple[int, int]) -> list[Keyframe]:

@@ -6,23 +6,20 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from sharkvision.calibration.templates import SIDES
 from sharkvision.frame import Array
 from sharkvision.geometry import project
 from sharkvision.learning.keyframes import Film, Keyframe, movement
-from sharkvision.learning.path import SECTORS, forward_path
+from sharkvision.learning.path import FULL_LAP, forward_path
 from sharkvision.learning.pictures import disc
 
-_BINS = 4 * SECTORS
-_OFF_ORBIT = 0.25
+_BINS = 3 * SIDES
+OFF_ORBIT = 0.25
 """Share of the orbit's radius by which a shadow or a slant carries the middle of what moves."""
 _JOIN = 11
 """Pixels of a thumbnail: the shark's nose and tail move, and gaps this wide between them are closed."""
-_LEAST_WEIGHT = 0.2
-"""Share of the largest moving patch: a smaller one is a fin, a die or noise."""
 _CIRCLES = 600
 """Circles through three moving patches: some lie on the orbit, even if a quarter of the patches do."""
-_SMALLEST_ORBIT = 12
-"""Radii across the picture's short side: at this distance a fish is four pixels long."""
 
 
 @dataclass(frozen=True)
@@ -40,16 +37,16 @@ class Lap:
         """Of the circle on which it was seen."""
         around = np.sort(self.laps % 1)
         gaps = np.diff(around, append=around[0] + 1)
-        return float(1 - gaps[gaps > 2 / SECTORS].sum())
+        return float(1 - gaps[gaps > 1 - FULL_LAP].sum())
 
 
 def find_lap(film: Film, centre: Array | None = None, nose: Array | None = None) -> Lap | None:
     """None if nothing goes along a circle. A person may have pointed out `centre` and `nose`, in pixels."""
     moving = [key for key in film.keyframes if key.moving]
-    if len(moving) < SECTORS:
+    if len(moving) < SIDES / 2:
         return None
     frames, points, weights = _movers(film, moving)
-    circles = _circles(points, film, centre)
+    circles = _circles(points, weights, film, centre)
     if centre is not None and nose is not None and len(points):
         radius = max(math.dist(centre, nose), 1)
         circles = [np.array([[radius, 0, centre[0]], [0, radius, centre[1]], [0, 0, 1]])]
@@ -63,7 +60,7 @@ def _movers(film: Film, moving: list[Keyframe]) -> tuple[Array, Array, Array]:
     height, width = smalls[0].shape[:2]
     found = []
     for index in range(len(smalls)):
-        moved = movement(smalls[max(index - 1, 0)], smalls[min(index + 2, len(smalls) - 1)]).view(np.uint8)
+        moved = movement(smalls[max(index - 1, 0)], smalls[min(index + 2, len(smalls) - 1)])
         solid = cv2.morphologyEx(
             cv2.morphologyEx(moved, cv2.MORPH_CLOSE, disc(_JOIN)), cv2.MORPH_OPEN, disc(3)
         )
@@ -73,34 +70,35 @@ def _movers(film: Film, moving: list[Keyframe]) -> tuple[Array, Array, Array]:
             at_edge = min(left, top, width - left - wide, height - top - high) == 0
             found.append((index, *middles[label], area / boxes[1:, 4].max() / (1 + at_edge)))
     table = np.array(found).reshape(-1, 4)
-    table = table[table[:, 3] > _LEAST_WEIGHT]
     return table[:, 0].astype(int), (table[:, 1:3] + 0.5) * film.size[0] / width - 0.5, table[:, 3]
 
 
-def _circles(points: Array, film: Film, centre: Array | None) -> list[Array]:
+def _circles(points: Array, weights: Array, film: Film, centre: Array | None) -> list[Array]:
     """The few circles, as views, that have movement along most of their length."""
-    if len(points) < SECTORS:
+    if len(points) < SIDES / 2:
         return []
     spots = points @ [1, 1j]
-    a, b, c = np.random.default_rng(0).choice(spots, (3, _CIRCLES))
+    a, b, c = np.random.default_rng(0).choice(spots, (3, _CIRCLES), p=weights / weights.sum())
     with np.errstate(all="ignore"):
         ratio = (c - a) / (b - a)
         middles = a + (b - a) * (ratio - abs(ratio) ** 2) / (2j * ratio.imag)
     radii = abs(a - middles)
-    possible = (radii > min(film.size) / _SMALLEST_ORBIT) & (radii < max(film.size))
+    # The movement on a circle that is narrower than the gaps that are closed is one patch.
+    smallest = _JOIN / 2 * film.size[0] / film.keyframes[0].thumbnail.shape[1]
+    possible = (radii > smallest) & (radii < max(film.size))
     if centre is not None:
         possible &= abs(middles - centre @ [1, 1j]) < radii / 2
     middles, radii = middles[possible], radii[possible]
     relative = (spots - middles[:, None]) / radii[:, None]
-    near = np.maximum(1 - ((abs(relative) - 1) / _OFF_ORBIT) ** 2, 0)
-    sectors = (np.angle(relative) / math.tau % 1 * SECTORS).astype(int) % SECTORS
-    scores = sum(np.sqrt((near * (sectors == sector)).sum(axis=1)) for sector in range(SECTORS))
+    near = weights * np.maximum(1 - ((abs(relative) - 1) / OFF_ORBIT) ** 2, 0)
+    sectors = (np.angle(relative) / math.tau % 1 * SIDES).astype(int) % SIDES
+    scores = sum(np.sqrt((near * (sectors == sector)).sum(axis=1)) for sector in range(SIDES))
     circles: list[Array] = []
     while len(circles) < 3 and np.any(scores > 0):
         best = int(np.argmax(scores))
         middle, radius = middles[best], radii[best]
         circles.append(np.array([[radius, 0, middle.real], [0, radius, middle.imag], [0, 0, 1]]))
-        scores = scores * (abs(middles - middle) + abs(radii - radius) > 2 * _OFF_ORBIT * radius)
+        scores = scores * (abs(middles - middle) + abs(radii - radius) > 2 * OFF_ORBIT * radius)
     return circles
 
 
@@ -110,13 +108,13 @@ def _follow(orbit: Array, moving: list[Keyframe], frames: Array, points: Array, 
     best: Lap | None = None
     for direction in (1, -1):
         bins = np.exp(1j * direction * math.tau * np.arange(_BINS) / _BINS)
-        fits = np.exp(-((abs(spots[:, None] - bins) / (2 * _OFF_ORBIT)) ** 2))
+        fits = np.exp(-((abs(spots[:, None] - bins) / (2 * OFF_ORBIT)) ** 2))
         scores = np.zeros((len(moving), _BINS))
         np.maximum.at(scores, frames, fits * weights[:, None])
         laps = forward_path(scores, times)
         on = fits[np.arange(len(frames)), np.rint(laps[frames] * _BINS).astype(int) % _BINS] > 0.5
         seen = np.unique(frames[on])
-        if len(seen) >= SECTORS / 2:
+        if len(seen) >= SIDES / 3:
             lap = Lap(orbit, direction, [moving[index] for index in seen], laps[seen])
             if best is None or lap.share * len(seen) > best.share * len(best.keyframes):
                 best = lap

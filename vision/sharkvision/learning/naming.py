@@ -9,7 +9,7 @@ import numpy as np
 
 from sharkvision.colours import COLOURS, TYPICAL_BGR
 from sharkvision.fish.detector import FAINTEST
-from sharkvision.fish.palette import STRANGER, Palette
+from sharkvision.fish.palette import SHADE_SPREAD, STRANGER, Palette
 from sharkvision.frame import Array
 from sharkvision.geometry import COLUMNS, wrap
 from sharkvision.learning.pieces import MOST_FISH, Candidate, apart
@@ -20,7 +20,7 @@ _PALENESS = 0.2
 """Saturation: the same, with glare and a camera's taste for colour."""
 _WARMTH = 0.12
 """Natural logarithm of the gain in red, and the loss in blue: what white balance leaves of a lamp."""
-_LAMPS = np.arange(-4, 3 * 2 + 1) / 2 * _WARMTH
+_LAMPS = np.arange(-2, 3 + 0.5, 0.5) * _WARMTH  # more lamps are warm than cold
 _OUTLIER = 16
 """Squared deviations: beyond four a colour is simply not that one, and how far off matters little."""
 _TOGETHER = COLUMNS / 8
@@ -81,7 +81,7 @@ def misfits(colours: Sequence[Array], names: Sequence[str], white: float) -> Arr
             costs[lamp, index] = [
                 (((hue - h) * 360 + 180) % 360 - 180) ** 2 * min(2 * min(s, saturation), 1) ** 2 / _HUE**2
                 + ((saturation - s) / _PALENESS) ** 2
-                + (math.log(value / white * 255 / v) / 0.5) ** 2
+                + (math.log(value / white * 255 / v) / SHADE_SPREAD) ** 2
                 for h, s, v in usual
             ]
     return np.asarray(np.minimum(costs, _OUTLIER + np.sqrt(costs)))

@@ -7,24 +7,19 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from sharkvision.board.cover import StripSegmenter
 from sharkvision.board.segmentation import CELL, Segmenter
 from sharkvision.calibration.templates import ANCHOR, HEAD, SIDES, WINDOW, between_sides, blend, peak
 from sharkvision.frame import Array
 from sharkvision.geometry import COLUMNS, PIXEL, Ring
 from sharkvision.learning.keyframes import Keyframe
-from sharkvision.learning.occlusion import occlusion
-from sharkvision.learning.path import forward_path
-from sharkvision.learning.pictures import disc, spread
-from sharkvision.learning.strips import Strips
+from sharkvision.learning.path import FULL_LAP, forward_path
+from sharkvision.learning.pictures import disc, sharpness, spread
+from sharkvision.learning.strips import MOST_STRIPS, Strips
 
-_MOST_FRAMES = 150
-"""Keyframes of the lap: six to a side, of which some have the mouth shut."""
-_NEARBY = COLUMNS / 16
-"""Columns: frames this near to a side show the shark from that side."""
+_NEARBY = (1 - FULL_LAP) / 2 * COLUMNS  # the frames at either end of a gap in the lap must reach its middle
 _REACH = 6
 """Columns by which a match may move the shark: a shadow pulls the first guess off by about this."""
-_MISFIT = 20
-"""Levels of 255: a pixel that differs more is a hand or a gleam, and counts no more."""
 
 
 @dataclass(frozen=True)
@@ -39,12 +34,12 @@ class LearnedShark:
 
 def follow(strips: Strips, keyframes: Sequence[Keyframe]) -> Array:
     """The column of the thing that goes round, in each keyframe."""
-    rows = _body_rows(strips.ring)
-    scores = []
+    rows, length = _body_rows(strips.ring), WINDOW / 2 / CELL  # a shark fills about half of its template
+    segmenter, scores = StripSegmenter(strips.empty[rows], np.full(3, 128)), []
     for key in keyframes:
-        thing = occlusion(strips.of(key)[rows], strips.empty[rows], strips.pattern[rows]) > 0
-        around = np.tile(thing.mean(axis=0), 3)[None]
-        scores.append(cv2.GaussianBlur(around, (0, 0), COLUMNS / SIDES)[0, COLUMNS : 2 * COLUMNS : 2])
+        segments = segmenter.segment(strips.of(key)[rows])
+        around = np.tile((segments.shark + segments.person).mean(axis=0), 3)[None]
+        scores.append(np.split(cv2.GaussianBlur(around, (0, 0), length / 4)[0], 3)[1])
     laps = forward_path(3 * np.array(scores), np.array([key.t for key in keyframes]))
     return np.asarray(laps * COLUMNS)
 
@@ -55,18 +50,18 @@ def learn_shark(strips: Strips, keyframes: Sequence[Keyframe], columns: Array) -
     first, last = np.searchsorted(
         columns, [columns[0] + _REACH, min(columns[0] + COLUMNS + 2 * _REACH, columns[-1] - _REACH)]
     )
-    lap = spread(range(first, last), _MOST_FRAMES)
+    lap = spread(range(first, last), MOST_STRIPS)
     pictures = [strips.of(keyframes[index]) for index in lap]
-    sharpness = np.array([strips.sharpness(keyframes[index]) for index in lap]).clip(1e-3)
-    sharpness = np.minimum(sharpness / np.median(sharpness), 1)
+    sharp = np.array([sharpness(picture) for picture in pictures]).clip(1e-3)
+    sharp = np.minimum(sharp / np.median(sharp), 1)
     times, at = np.array([keyframes[index].t for index in lap]), columns[lap]
     pictures_with_opacity = _with_opacity(pictures, at, strips)
 
     for _ in range(3):
-        sides = _sides(pictures_with_opacity, at, sharpness**4 * _resting(times, at))
+        sides = _sides(pictures_with_opacity, at, sharp**4 * _resting(times, at))
         at = np.array([locate(sides, picture, column) for picture, column in zip(pictures, at, strict=True)])
         at += between_sides(_lead(sides, strips.ring), at)
-    sides = _sides(pictures_with_opacity, at, sharpness**4 * _resting(times, at))
+    sides = _sides(pictures_with_opacity, at, sharp**4 * _resting(times, at))
     expected = columns + np.interp(columns, np.sort(columns[lap]), at - columns[lap], period=COLUMNS)
     found = [locate(sides, strips.of(key), column) for key, column in zip(keyframes, expected, strict=True)]
     return LearnedShark(sides, np.array(found), slice(first, last))
@@ -85,11 +80,8 @@ def locate(sides: Array, strip: Array, column: float) -> float:
     )
     box = np.s_[top : top + height, left : left + width]
     look, seen = _relief(side[box][..., :3]), _relief(seen)
-    misfits = [
-        cv2.mean(np.minimum(cv2.absdiff(seen[:, n : n + width], look), _MISFIT), mask[box])
-        for n in range(2 * _REACH + 1)
-    ]
-    return first + peak(-np.sum(misfits, axis=1))
+    misfits = [cv2.norm(seen[:, n : n + width], look, cv2.NORM_L1, mask[box]) for n in range(2 * _REACH + 1)]
+    return first + peak(-np.array(misfits))
 
 
 def _relief(picture: Array) -> Array:

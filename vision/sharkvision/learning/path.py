@@ -2,14 +2,12 @@
 
 import numpy as np
 
+from sharkvision.calibration.templates import SIDES
 from sharkvision.frame import Array
+from sharkvision.learning.keyframes import PER_SECOND
 
 FULL_LAP = 0.88
 """Share of the circle: with a wider gap, some side of the shark is never seen."""
-SECTORS = 18
-"""Parts of the circle, each about a space: within one the shark looks the same and counts as at rest."""
-_FASTEST_LAP = 6.0
-"""Seconds. No toy for small children comes near it, so it only rules out jumps."""
 _JUMP = 10
 """Parts of the circle: skipping one between two keyframes costs as much as a frame's whole score."""
 
@@ -17,13 +15,13 @@ _JUMP = 10
 def forward_path(scores: Array, times: Array) -> Array:
     """Takes a score from 0 to 1 for each frame and each bin of the circle. Gives laps, which never fall."""
     count = scores.shape[1]
-    bins = np.arange(count)
+    ahead = np.arange(count)
+    origins = (ahead - ahead[:, None]) % count
     total, steps = scores[0].astype(float), []
     for row, seconds in zip(scores[1:], np.diff(times), strict=True):
-        ahead = np.arange(min(int(count * seconds / _FASTEST_LAP) + 2, count))
         # Moving costs a little, so that with no evidence the shark stays, and a jump costs more than a swim.
-        cost = 4 * ahead / count + (_JUMP * ahead / count) ** 2 / max(3 * seconds, 1)
-        options = total[(bins - ahead[:, None]) % count] - cost[:, None]
+        cost = 4 * ahead / count + (_JUMP * ahead / count) ** 2 / max(PER_SECOND * seconds, 1)
+        options = total[origins] - cost[:, None]
         steps.append(options.argmax(axis=0))
         total = options.max(axis=0) + row
     path = [int(total.argmax())]
@@ -33,7 +31,7 @@ def forward_path(scores: Array, times: Array) -> Array:
     return np.asarray(laps - np.floor(laps[0]))
 
 
-def evenly(laps: Array, count: int) -> list[int]:
-    """The indices of frames that lie evenly round the first lap."""
-    wanted = laps[0] + np.arange(count) / count
+def evenly(laps: Array) -> list[int]:
+    """The indices of frames that show the first lap from each side. Their median has no shark in it."""
+    wanted = laps[0] + np.arange(SIDES) / SIDES
     return sorted(set(np.abs(laps[:, None] - wanted).argmin(axis=0).tolist()))

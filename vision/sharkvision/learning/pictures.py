@@ -6,17 +6,13 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
+from sharkvision.board.light import BLACK, Light
+from sharkvision.board.segmentation import BLOCK
 from sharkvision.frame import Array
 
 T = TypeVar("T")
 
-FRAMES = 25
-"""Keyframes: the median of so many from round the lap has no trace of the shark."""
-_BLACK = 20
-"""Levels added before a ratio is taken, so that noise gives dark pixels no colour."""
-_SAMPLES = 3000
-"""Values of a picture that give its light: the median of more is no steadier."""
-_LOGARITHM = np.log(np.arange(256, dtype=np.float32) + _BLACK)
+_LOGARITHM = np.log(np.arange(256, dtype=np.float32) + BLACK)
 _MEAN = np.full((1, 3), 1 / 3, np.float32)
 
 
@@ -38,10 +34,12 @@ def mean_of_channels(image: Array) -> Array:
 
 def lit_like(target: Array, image: Array) -> Array:
     """Undoes a change of exposure or white balance."""
-    step = max(round((image.size / _SAMPLES) ** 0.5), 1)
-    ours, theirs = (picture[::step, ::step].reshape(-1, 3) + 1.0 for picture in (image, target))
-    gain = [np.median((b / a)[b >= np.median(b)]) for a, b in zip(ours.T, theirs.T, strict=True)]
-    return cv2.transform(image, np.diag(gain))
+    return image if min(image.shape[:2]) < BLOCK else Light(target).correct(image, None)
+
+
+def sharpness(image: Array) -> float:
+    """How much fine detail it has, whatever the light. It only compares pictures of one thing."""
+    return float(np.abs(cv2.Laplacian(mean_of_channels(logarithm(image)), -1, ksize=3)).mean())
 
 
 def median(images: Sequence[Array]) -> Array:

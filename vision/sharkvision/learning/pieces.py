@@ -7,25 +7,23 @@ import cv2
 import numpy as np
 
 from sharkvision.board.cover import StripSegmenter
-from sharkvision.board.light import BLACK
 from sharkvision.board.people import find_people
 from sharkvision.board.segmentation import BLOCK, CELL, RADIUS
-from sharkvision.calibration.templates import usual_colour
+from sharkvision.calibration.templates import SIDES, usual_colour
 from sharkvision.fish.detector import peaks
+from sharkvision.fish.palette import Palette
 from sharkvision.frame import Array
 from sharkvision.geometry import COLUMNS, PIXEL, Ring, wrap
-from sharkvision.learning.keyframes import Keyframe
+from sharkvision.learning.keyframes import STILLS_KEPT, Keyframe
 from sharkvision.learning.outline import LearnedShark
-from sharkvision.learning.path import FULL_LAP, SECTORS
-from sharkvision.learning.pictures import FRAMES, disc, median, spread
+from sharkvision.learning.path import FULL_LAP
+from sharkvision.learning.pictures import disc, median
 from sharkvision.learning.strips import Strips
 
 MOST_FISH = 4
 """Fixed by the rules."""
 _LENGTH, _WIDTH = 12, 8
 """Pixels of the strip, roughly: four fish stand abreast on a track that the shark's head spans."""
-_ONE_COLOUR = 0.2
-"""Radians by which gleam and shade move the colour of one piece of plastic."""
 _AS_GOOD = 0.93
 """Share of the best moment's evidence: noise moves it this much."""
 
@@ -60,8 +58,8 @@ def find_line_up(
     band, water = slice(first, outer + BLOCK // 2), _water(strips.empty)
     shark_colour = usual_colour(shark.sides)
     rest, moments = _rest(keyframes, shark.columns), []
-    for index in spread(rest[::-1], FRAMES):
-        strip = median([strips.of(key) for key in keyframes[max(index - 2, 0) : index + 1]])
+    for index in rest[::-STILLS_KEPT]:
+        strip = median([strips.of(key) for key in keyframes[max(index + 1 - STILLS_KEPT, 0) : index + 1]])
         segments = StripSegmenter(strips.empty[band], shark_colour).segment(strip[band])
         others = find_people(segments) | (segments.shark > 0.5)  # fingers and teeth can pass for pieces
         barred = cv2.dilate(others.view(np.uint8), disc(2 * RADIUS / CELL))
@@ -92,7 +90,7 @@ def fish_size(fish: Iterable[Candidate]) -> tuple[float, float]:
 
 def _lasting(moment: LineUp, moments: list[LineUp]) -> list[Candidate]:
     """A fish stays, so it counts in full only if other frames show it too. A fingertip does not stay."""
-    others = [each for other in moments if abs(other.index - moment.index) >= 2 for each in other.candidates]
+    others = [each for other in moments if other is not moment for each in other.candidates]
 
     def lasting(one: Candidate) -> Candidate:
         again = max((each.evidence for each in others if apart(one, each) < 0.5), default=0)
@@ -111,7 +109,7 @@ def _rest(keyframes: Sequence[Keyframe], columns: Array) -> range:
     """The shark's longest rest after its lap, or all after the lap if it never stopped. A game may follow."""
     first = int(np.argmax(columns >= min(columns[0] + FULL_LAP * COLUMNS, columns.max())))
     furthest = np.maximum.accumulate(columns)
-    ends = np.searchsorted(furthest, furthest + COLUMNS / SECTORS)
+    ends = np.searchsorted(furthest, furthest + COLUMNS / SIDES)
     start = max(range(first, len(keyframes)), key=lambda index: ends[index] - index)
     usual = np.median((ends - np.arange(len(ends)))[: first + 1])
     return range(start, ends[start]) if ends[start] - start > usual * 3 / 2 else range(first, len(keyframes))
@@ -130,7 +128,7 @@ def _describe(
         patch = strip[pixels]
         by_brightness = patch[core][np.argsort(patch[core].sum(axis=1))]
         samples = np.array([np.median(part, axis=0) for part in np.array_split(by_brightness, 3)])
-        body = _alike(patch, samples[1], water[pixels]) * (out < 3 / 2) + 1e-6 * core
+        body = _alike(patch, samples[1], water[pixels][_WIDTH, _LENGTH]) * (out < 3 / 2) + 1e-6 * core
         down, along = (float(np.average(each, weights=body)) for each in (y, x))
         row, column = top + down, left + along
     radius = ring.inner + PIXEL * row
@@ -140,16 +138,8 @@ def _describe(
 
 def _alike(patch: Array, colour: Array, water: Array) -> Array:
     """From 0 to 1: how nearly each pixel is this colour in other light, and more so than it is water."""
-    pixels, colour, water = (each + float(BLACK) for each in (patch, colour, water))
-    brightness = np.linalg.norm(pixels, axis=2)
-    ours, theirs = (
-        np.linalg.norm(
-            pixels / brightness[..., None] - each / np.linalg.norm(each, axis=-1, keepdims=True), axis=2
-        )
-        for each in (colour, water)
-    )
-    shade = np.log2(brightness / np.linalg.norm(colour))
-    return np.asarray(np.exp(-((ours / _ONE_COLOUR) ** 4) - shade**4) * (ours < theirs + _ONE_COLOUR / 4))
+    ours, waters = np.exp(Palette(np.array([colour, water])).odds(patch.reshape(-1, 3))).T
+    return np.asarray(ours / (ours + waters + 1)).reshape(patch.shape[:2])
 
 
 def _distinct(candidates: list[Candidate]) -> list[Candidate]:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from sharkvision.calibration import Calibration
+from sharkvision.calibration.templates import SIDES
 from sharkvision.frame import Array, Frame
 from sharkvision.learning import causes
 from sharkvision.learning.keyframes import PER_SECOND, Keyframe
-from sharkvision.learning.pictures import FRAMES, spread
+from sharkvision.learning.pictures import spread
 from sharkvision.observer import Observer
 
 
@@ -18,7 +19,7 @@ def prove(
     """The referee must follow the shark, which is at `columns`, and see each fish on its start space."""
     track, nose = calibration.track, float(calibration.mouth.max())
     observer, followed = Observer(calibration), []
-    for index in spread(range(len(lap)), FRAMES):
+    for index in spread(range(len(lap)), SIDES):
         shark = observer.see(Frame(lap[index].t, lap[index].image())).shark
         mouth = calibration.place(columns[index] + nose)
         followed.append(shark is not None and shark.seen and abs(track.ahead(shark.mouth, mouth)) < 0.5)
@@ -27,7 +28,7 @@ def prove(
         raise causes.shark_unproven(share)
 
     observer, images, standing = Observer(calibration), [key.image() for key in line_up], set()
-    for index in range(FRAMES):
+    for index in range(SIDES):
         sighting = observer.see(Frame(index / PER_SECOND / 2, images[index % len(images)]))
         standing = {fish.colour for fish in sighting.fish if int(fish.position) == track.starts[fish.colour]}
         if len(standing) == len(track.starts):

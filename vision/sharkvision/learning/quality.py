@@ -9,6 +9,7 @@ import numpy as np
 from sharkvision.board.registration import HUB
 from sharkvision.calibration import Calibration
 from sharkvision.colours import COLOURS
+from sharkvision.fish.palette import STRANGER
 from sharkvision.geometry import pixels_per_unit, project
 from sharkvision.learning.naming import closest_colours, misfits, white_level
 
@@ -77,7 +78,7 @@ def _misnamed(calibration: Calibration) -> Iterator[Remark]:
     for name, piece in calibration.fish.items():
         costs = misfits([piece.samples[1]], COLOURS, white_level(calibration.empty_strip)).min(axis=0)[0]
         nearest = COLOURS[int(costs.argmin())]
-        if costs[COLOURS.index(name)] > costs.min() + 3**2:
+        if costs[COLOURS.index(name)] > costs.min() + 2 * STRANGER:
             text, cure = f"The {name} fish looks {nearest}.", "Check the colours that you named."
             yield Remark(text, cure, "view_misnamed", {"fish": name, "seen": nearest})
 

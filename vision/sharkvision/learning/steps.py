@@ -23,7 +23,7 @@ from sharkvision.learning.naming import closest_colours, name_fish, white_level
 from sharkvision.learning.orbit import BoardCrop
 from sharkvision.learning.outline import LearnedShark, follow, learn_shark
 from sharkvision.learning.path import FULL_LAP, evenly
-from sharkvision.learning.pictures import FRAMES, lit_like, median
+from sharkvision.learning.pictures import lit_like, median
 from sharkvision.learning.pieces import MOST_FISH, Candidate, LineUp, find_line_up, fish_size, pointed_at
 from sharkvision.learning.pointers import Pointers, pixel
 from sharkvision.learning.proof import prove
@@ -115,7 +115,7 @@ class _Learner:
         self.account.view = view = view / view[2, 2]
         self._require_in_picture(view, 1.0)
 
-        evenly_round = [lap.keyframes[index] for index in evenly(lap.laps, FRAMES)]
+        evenly_round = [lap.keyframes[index] for index in evenly(lap.laps)]
         strips = Strips(board, view, lap.direction, evenly_round)
         shark = self._learn_shark(strips)
         radii = _track_radii(shark, strips)

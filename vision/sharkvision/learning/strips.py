@@ -7,19 +7,18 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
+from sharkvision.board.registration import SIZE
 from sharkvision.calibration.templates import SWEEP
 from sharkvision.frame import Array
 from sharkvision.geometry import Ring, from_above, overhead_view, project, unwrap
 from sharkvision.learning.keyframes import Keyframe
-from sharkvision.learning.occlusion import agreement, pattern
 from sharkvision.learning.orbit import BoardCrop
 from sharkvision.learning.pictures import lit_like, median
 from sharkvision.learning.stabiliser import warp
 
-_PLATE_SIZE = 640
-"""Pixels of the stored picture of the board: twice as fine as the strip, which is made from it."""
-_KEPT = 240
-"""Strips kept in memory, which take 36 MB."""
+_PLATE_SIZE = 2 * SIZE  # the strip is made from it, with two samples each way to a pixel
+MOST_STRIPS = 240
+"""Strips in memory at once, in 36 MB: those of a usual set-up, so that each is unwrapped only once."""
 
 
 class Strips:
@@ -38,8 +37,7 @@ class Strips:
         self.plate = median(pictures)
         """The empty board from above."""
         self.empty = unwrap(self.plate, project(overhead_view(_PLATE_SIZE), self.ring.fine_grid))
-        self.pattern = pattern(self.empty)
-        self.of = lru_cache(_KEPT)(self._unwrap)
+        self.of = lru_cache(MOST_STRIPS)(self._unwrap)
         """The strip of a keyframe, lit as the plate is."""
 
     def pose(self, key: Keyframe, image: Array) -> Array:
@@ -56,11 +54,6 @@ class Strips:
         """The radius and column of a pixel of a steadied frame."""
         x, y = project(np.linalg.inv(self.view), pixel).tolist()
         return math.hypot(x, y), self.ring.column(math.atan2(y, x))
-
-    def sharpness(self, key: Keyframe) -> float:
-        """How much of the print's contrast it shows: about 0.8 with only the shark in the way."""
-        showing = agreement(pattern(self.of(key)), self.pattern).sum()
-        return float(showing / (agreement(self.pattern, self.pattern).sum() + 1))
 
     def _unwrap(self, key: Keyframe) -> Array:
         image = key.image()

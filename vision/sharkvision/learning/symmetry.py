@@ -11,24 +11,26 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from sharkvision.board.marks import WINDOW
 from sharkvision.board.registration import SIZE
 from sharkvision.calibration.model import SPACES
 from sharkvision.frame import Array
-from sharkvision.geometry import PIXEL, from_above, overhead_view, polar, project, sample
+from sharkvision.geometry import COLUMNS, PIXEL, from_above, overhead_view, polar, project, sample
+from sharkvision.learning.lap import OFF_ORBIT
 from sharkvision.learning.pictures import logarithm, mean_of_channels
 
 _PICTURE = overhead_view(SIZE)
 _GUESSES = 4000
 """Random views: with so many, one is near enough to the true view for the spaces to show."""
-_RINGS, _BANDS, _ANGLES = 12, 3, 256
-"""Circles sampled; bands that they are summed in, so that a wavy line still counts; samples of each."""
-_INNER, _OUTER = 0.66, 1.18
-"""Radii of the orbit between which every edition has its track."""
-_TRACK = polar(np.linspace(_INNER, _OUTER, _RINGS)[:, None], np.arange(_ANGLES) * math.tau / _ANGLES)
+_ANGLES = cv2.getOptimalDFTSize(4 * SPACES.stop)  # two to each wave of the highest count's overtone
+_STEP = math.tau / _ANGLES
+_TRACK = polar(np.arange(1 - OFF_ORBIT, 1 + OFF_ORBIT, _STEP)[:, None], np.arange(_ANGLES) * _STEP)
+_BANDS = 3
+"""Bands of the track whose lines are summed apart, so that a wavy line still counts."""
 _FREEDOMS = 6
 """Fixed by `_bend`."""
-_TILT, _TILTS = 0.02, 7
-"""Perspective per radius: the step between those that are tried, and the steps that reach 40° of tilt."""
+_MOST_TILT = 0.15
+"""Perspective per radius, at about 40° of tilt."""
 
 _EVEN = 12.0
 """Times the energy of the counts around it at which a count shows. A view bent to fit chance gives half."""
@@ -36,8 +38,8 @@ _NEIGHBOURS = 13
 """Counts, its own included, over which a view that is a little off spreads the true count's energy."""
 _OVERTONE = 0.25
 """Share of the strongest count's energy at which a count that divides it is taken as the true one."""
-_DOUBT = (0.1, 0.1, 0.04, 0.04)
-"""How far the board's centre and stretch usually are from the orbit's, in radii."""
+_OFF_CENTRE, _STRETCH = 0.1, 0.04
+"""Radii by which the board's centre and its stretch usually differ from the orbit's."""
 
 
 @dataclass(frozen=True)
@@ -115,9 +117,9 @@ def _clarity(energy: Array) -> Array:
 def _most_even(lines: Array) -> Array:
     """Lines through the pivot stay on it in any perspective, so shift and stretch settle their angles."""
     random = np.random.default_rng(0)
-    shapes = random.normal(0, (*_DOUBT, 0, 0), (_GUESSES, _FREEDOMS)) * random.uniform(
-        1 / 3, 3 / 2, (_GUESSES, 1)
-    )
+    shapes = random.normal(
+        0, np.repeat([_OFF_CENTRE, _STRETCH, 0], 2), (_GUESSES, _FREEDOMS)
+    ) * random.uniform(1 / 3, 3 / 2, (_GUESSES, 1))
     energy = _energy(lines, shapes)
     counts = np.array(SPACES)
     standing = energy[:, counts] + energy[:, 2 * counts]
@@ -133,26 +135,24 @@ def _most_even(lines: Array) -> Array:
             return float(_energy(lines, shape[None])[0, overtones].sum())
 
         guesses = shapes[np.argsort(-standing[:, index])[:2]]
-        found += [_climb(evenness, guess, _DOUBT[2] / 2, 4) for guess in guesses]
+        found += [_climb(evenness, guess, _STEP, 4) for guess in guesses]
     return found[int(_clarity(_energy(lines, np.array(found)))[:, counts].max(axis=1).argmax())]
 
 
 def _most_symmetric(marks: Array, spaces: int) -> Array:
     """Counts printed circles too, and the ends of the lines, which is what settles the perspective."""
-    grid = polar(
-        np.arange(0.5, 3 / 2, PIXEL)[:, None], np.arange(spaces * _RINGS) * math.tau / (spaces * _RINGS)
-    )
+    per_space = COLUMNS // spaces
+    angles = np.linspace(0, math.tau, spaces * per_space, endpoint=False)
+    grid = polar(np.arange(0.5, 3 / 2, PIXEL)[:, None], angles)
 
     def symmetry(shape: Array) -> float:
         unwrapped = sample(marks, project(_PICTURE @ _bend(shape), grid))
         folded = unwrapped.reshape(len(grid), spaces, -1).sum(axis=1).reshape(len(grid), -1, 2)
-        return float(np.square(folded - cv2.blur(folded, (2 * _RINGS + 1, _RINGS + 3))).sum())
+        return float(np.square(folded - cv2.blur(folded, (2 * per_space + 1, WINDOW))).sum())
 
-    steps = range(-_TILTS, _TILTS + 1)
-    tilts = [
-        _TILT * np.array([0, 0, 0, 0, x, y]) for x in steps for y in steps if math.hypot(x, y) < _TILTS + 0.5
-    ]
-    return _climb(symmetry, max(tilts, key=symmetry), _TILT / 2, _FREEDOMS)
+    steps = _STEP * np.arange(-round(_MOST_TILT / _STEP), round(_MOST_TILT / _STEP) + 1)
+    tilts = [np.array([0, 0, 0, 0, x, y]) for x in steps for y in steps if math.hypot(x, y) <= _MOST_TILT]
+    return _climb(symmetry, max(tilts, key=symmetry), _STEP / 2, _FREEDOMS)
 
 
 def _climb(score: Callable[[Array], float], shape: Array, step: float, freedoms: int) -> Array:
