@@ -9,8 +9,8 @@ from sharkvision.dice.tracker import SURE
 from sharkvision.frame import Array, Frame
 from sharkvision.learning.pictures import lit_like
 
-_USUAL_RADIUS = 0.042
-"""Board units: the spot of a die of 16 mm."""
+_RADII = np.geomspace(0.028, 0.057, 3).tolist()
+"""Board units: between them, the detector covers the spots of dice from 8 to 25 mm."""
 _MOST_PLACES = 100
 """New places that get a close look: a knock makes every figure of a patterned cloth new."""
 _NO_GAIN = np.ones(3, np.float32)
@@ -19,12 +19,10 @@ _NO_GAIN = np.ones(3, np.float32)
 def learn_dice(board: Calibration, empty: Array, last: Array) -> DiceLook | None:
     """None if the last frame has no die with a spot on top."""
     frame = Frame(0, lit_like(empty, last))
-    arrivals = Arrivals(_USUAL_RADIUS, Frame(0, empty), board.view, _NO_GAIN)
+    arrivals = Arrivals(_RADII[1], Frame(0, empty), board.view, _NO_GAIN)
     for _ in range(2):  # Twice, so that it lies still.
         places = arrivals.find(frame, board.view, _NO_GAIN, [], most=_MOST_PLACES)
-    # The network bears a third more or less than the radius it is told, so it is told those as well.
-    radii = _USUAL_RADIUS * (1 + np.array([-1, 0, 1]) / 3)
-    found = [die for radius in radii for die in detect(frame.image, board.view, _NO_GAIN, places, radius)]
+    found = [die for radius in _RADII for die in detect(frame.image, board.view, _NO_GAIN, places, radius)]
     best = max((die for die in found if not die.blank), key=lambda die: die.odds, default=None)
     if best is None or best.odds < SURE:
         return None

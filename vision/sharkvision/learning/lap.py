@@ -10,12 +10,12 @@ from sharkvision.calibration.templates import SIDES
 from sharkvision.frame import Array
 from sharkvision.geometry import project
 from sharkvision.learning.keyframes import Film, Keyframe, movement
-from sharkvision.learning.path import FULL_LAP, forward_path
+from sharkvision.learning.path import BINS, WIDEST_GAP, forward_path
 from sharkvision.learning.pictures import disc
 
-_BINS = 3 * SIDES
-OFF_ORBIT = 0.25
-"""Share of the orbit's radius by which a shadow or a slant carries the middle of what moves."""
+HALF_TRACK = 0.25
+"""Radii of the orbit: the track reaches about so far to either side, and the shark's middle stays on it."""
+_FEWEST_SEEN = 1 / WIDEST_GAP  # fewer keyframes cannot show a lap
 _JOIN = 11
 """Pixels of a thumbnail: the shark's nose and tail move, and gaps this wide between them are closed."""
 _CIRCLES = 600
@@ -37,13 +37,13 @@ class Lap:
         """Of the circle on which it was seen."""
         around = np.sort(self.laps % 1)
         gaps = np.diff(around, append=around[0] + 1)
-        return float(1 - gaps[gaps > 1 - FULL_LAP].sum())
+        return float(1 - gaps[gaps > WIDEST_GAP].sum())
 
 
 def find_lap(film: Film, centre: Array | None = None, nose: Array | None = None) -> Lap | None:
     """None if nothing goes along a circle. A person may have pointed out `centre` and `nose`, in pixels."""
     moving = [key for key in film.keyframes if key.moving]
-    if len(moving) < SIDES / 2:
+    if len(moving) < _FEWEST_SEEN:
         return None
     frames, points, weights = _movers(film, moving)
     circles = _circles(points, weights, film, centre)
@@ -75,7 +75,7 @@ def _movers(film: Film, moving: list[Keyframe]) -> tuple[Array, Array, Array]:
 
 def _circles(points: Array, weights: Array, film: Film, centre: Array | None) -> list[Array]:
     """The few circles, as views, that have movement along most of their length."""
-    if len(points) < SIDES / 2:
+    if len(points) < _FEWEST_SEEN:
         return []
     spots = points @ [1, 1j]
     a, b, c = np.random.default_rng(0).choice(spots, (3, _CIRCLES), p=weights / weights.sum())
@@ -90,7 +90,7 @@ def _circles(points: Array, weights: Array, film: Film, centre: Array | None) ->
         possible &= abs(middles - centre @ [1, 1j]) < radii / 2
     middles, radii = middles[possible], radii[possible]
     relative = (spots - middles[:, None]) / radii[:, None]
-    near = weights * np.maximum(1 - ((abs(relative) - 1) / OFF_ORBIT) ** 2, 0)
+    near = weights * np.maximum(1 - ((abs(relative) - 1) / HALF_TRACK) ** 2, 0)
     sectors = (np.angle(relative) / math.tau % 1 * SIDES).astype(int) % SIDES
     scores = sum(np.sqrt((near * (sectors == sector)).sum(axis=1)) for sector in range(SIDES))
     circles: list[Array] = []
@@ -98,7 +98,7 @@ def _circles(points: Array, weights: Array, film: Film, centre: Array | None) ->
         best = int(np.argmax(scores))
         middle, radius = middles[best], radii[best]
         circles.append(np.array([[radius, 0, middle.real], [0, radius, middle.imag], [0, 0, 1]]))
-        scores = scores * (abs(middles - middle) + abs(radii - radius) > 2 * OFF_ORBIT * radius)
+        scores = scores * (abs(middles - middle) + abs(radii - radius) > 2 * HALF_TRACK * radius)
     return circles
 
 
@@ -107,14 +107,14 @@ def _follow(orbit: Array, moving: list[Keyframe], frames: Array, points: Array, 
     times = np.array([key.t for key in moving])
     best: Lap | None = None
     for direction in (1, -1):
-        bins = np.exp(1j * direction * math.tau * np.arange(_BINS) / _BINS)
-        fits = np.exp(-((abs(spots[:, None] - bins) / (2 * OFF_ORBIT)) ** 2))
-        scores = np.zeros((len(moving), _BINS))
+        bins = np.exp(1j * direction * math.tau * np.arange(BINS) / BINS)
+        fits = np.exp(-((abs(spots[:, None] - bins) / (2 * HALF_TRACK)) ** 2))
+        scores = np.zeros((len(moving), BINS))
         np.maximum.at(scores, frames, fits * weights[:, None])
         laps = forward_path(scores, times)
-        on = fits[np.arange(len(frames)), np.rint(laps[frames] * _BINS).astype(int) % _BINS] > 0.5
+        on = fits[np.arange(len(frames)), np.rint(laps[frames] * BINS).astype(int) % BINS] > 0.5
         seen = np.unique(frames[on])
-        if len(seen) >= SIDES / 3:
+        if len(seen) >= _FEWEST_SEEN:
             lap = Lap(orbit, direction, [moving[index] for index in seen], laps[seen])
             if best is None or lap.share * len(seen) > best.share * len(best.keyframes):
                 best = lap

@@ -1,6 +1,5 @@
 """Tells which of the things on the track are the fish, and which fish each is."""
 
-import colorsys
 import math
 from collections.abc import Mapping, Sequence
 from itertools import combinations, permutations
@@ -9,20 +8,15 @@ import numpy as np
 
 from sharkvision.colours import COLOURS, TYPICAL_BGR
 from sharkvision.fish.detector import FAINTEST
-from sharkvision.fish.palette import SHADE_SPREAD, STRANGER, Palette
+from sharkvision.fish.palette import STRANGER, Palette
 from sharkvision.frame import Array
 from sharkvision.geometry import COLUMNS, wrap
 from sharkvision.learning.pieces import MOST_FISH, Candidate, apart
 
-_HUE = 14.0
-"""Degrees: how far one maker's plastic is from another's of the same name."""
-_PALENESS = 0.2
-"""Saturation: the same, with glare and a camera's taste for colour."""
 _WARMTH = 0.12
 """Natural logarithm of the gain in red, and the loss in blue: what white balance leaves of a lamp."""
 _LAMPS = np.arange(-2, 3 + 0.5, 0.5) * _WARMTH  # more lamps are warm than cold
-_OUTLIER = 16
-"""Squared deviations: beyond four a colour is simply not that one, and how far off matters little."""
+OUTLIER = 2 * STRANGER  # in squared spreads: beyond it, how far off a colour is matters little
 _TOGETHER = COLUMNS / 8
 """Columns: start spaces lie together, within three spaces of each other."""
 _LIGHTEST = 95
@@ -55,7 +49,7 @@ def name_fish(
                 **{free[name]: unknown[index] for name, index in zip(order, chosen, strict=True)},
             }
             cost = (
-                totals.min() / _OUTLIER
+                totals.min() / OUTLIER
                 + _scatter(list(fish.values()))
                 - 2 * sum(unknown[index].evidence for index in chosen)
             )
@@ -72,29 +66,25 @@ def _scatter(fish: Sequence[Candidate]) -> float:
 
 
 def misfits(colours: Sequence[Array], names: Sequence[str], white: float) -> Array:
-    """Squared deviations of each BGR from the usual plastic of each name, under each likely lamp."""
-    costs = np.zeros((len(_LAMPS), len(colours), len(names)))
-    usual = [colorsys.rgb_to_hsv(*TYPICAL_BGR[name][::-1]) for name in names]
-    for lamp, warmth in enumerate(_LAMPS):
-        for index, colour in enumerate(colours):
-            hue, saturation, value = colorsys.rgb_to_hsv(*((colour + 1) * np.exp([warmth, 0, -warmth]))[::-1])
-            costs[lamp, index] = [
-                (((hue - h) * 360 + 180) % 360 - 180) ** 2 * min(2 * min(s, saturation), 1) ** 2 / _HUE**2
-                + ((saturation - s) / _PALENESS) ** 2
-                + (math.log(value / white * 255 / v) / SHADE_SPREAD) ** 2
-                for h, s, v in usual
-            ]
-    return np.asarray(np.minimum(costs, _OUTLIER + np.sqrt(costs)))
+    """Squared spreads of each BGR from the usual plastic of each name, under each likely lamp."""
+    palette = Palette(np.array([TYPICAL_BGR[name] for name in names]).reshape(-1, 3))
+    seen = np.reshape(colours, (-1, 3)) * 255 / white
+    costs = np.array([_squared_spreads(palette, seen * np.exp([warmth, 0, -warmth])) for warmth in _LAMPS])
+    return np.asarray(np.minimum(costs, OUTLIER + np.sqrt(costs)))
 
 
 def closest_colours(colours: Mapping[str, Array]) -> tuple[float, str, str]:
     """The two that the referee finds hardest to tell apart, and how many of its spreads lie between them."""
     names, samples = list(colours), np.array(list(colours.values()))
-    spreads = np.sqrt(2 * (STRANGER - Palette(samples).odds(samples)))
+    spreads = np.sqrt(_squared_spreads(Palette(samples), samples))
     return min(
         (float(max(spreads[a, b], spreads[b, a])), names[a], names[b])
         for a, b in combinations(range(len(names)), 2)
     )
+
+
+def _squared_spreads(palette: Palette, colours: Array) -> Array:
+    return 2 * (STRANGER - palette.odds(colours))
 
 
 def white_level(empty: Array) -> float:

@@ -11,13 +11,13 @@ from sharkvision.calibration.templates import SIDES
 from sharkvision.frame import Array
 from sharkvision.geometry import REACH, polar, project, scaling
 from sharkvision.learning.keyframes import Keyframe
-from sharkvision.learning.lap import OFF_ORBIT, Lap
+from sharkvision.learning.lap import HALF_TRACK, Lap
 from sharkvision.learning.path import evenly
 from sharkvision.learning.pictures import disc, lit_like, median, sharpness, shrink
 from sharkvision.learning.stabiliser import Anchor, warp
 
-# A picture from above, with a margin for what the rough orbit may be off.
-_SIZE = round(SIZE * (1 + OFF_ORBIT))
+# A picture from above, with a margin since the rough orbit may lie anywhere on the track.
+_SIZE = round(SIZE * (1 + HALF_TRACK))
 
 
 class BoardCrop:

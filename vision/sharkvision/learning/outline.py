@@ -13,11 +13,12 @@ from sharkvision.calibration.templates import ANCHOR, HEAD, SIDES, WINDOW, betwe
 from sharkvision.frame import Array
 from sharkvision.geometry import COLUMNS, PIXEL, Ring
 from sharkvision.learning.keyframes import Keyframe
-from sharkvision.learning.path import FULL_LAP, forward_path
+from sharkvision.learning.lap import HALF_TRACK
+from sharkvision.learning.path import BINS, WIDEST_GAP, forward_path
 from sharkvision.learning.pictures import disc, sharpness, spread
 from sharkvision.learning.strips import MOST_STRIPS, Strips
 
-_NEARBY = (1 - FULL_LAP) / 2 * COLUMNS  # the frames at either end of a gap in the lap must reach its middle
+_NEARBY = WIDEST_GAP / 2 * COLUMNS  # the frames at either end of a gap in the lap must reach its middle
 _REACH = 6
 """Columns by which a match may move the shark: a shadow pulls the first guess off by about this."""
 
@@ -34,12 +35,12 @@ class LearnedShark:
 
 def follow(strips: Strips, keyframes: Sequence[Keyframe]) -> Array:
     """The column of the thing that goes round, in each keyframe."""
-    rows, length = _body_rows(strips.ring), WINDOW / 2 / CELL  # a shark fills about half of its template
+    rows = _body_rows(strips.ring)
     segmenter, scores = StripSegmenter(strips.empty[rows], np.full(3, 128)), []
     for key in keyframes:
         segments = segmenter.segment(strips.of(key)[rows])
         around = np.tile((segments.shark + segments.person).mean(axis=0), 3)[None]
-        scores.append(np.split(cv2.GaussianBlur(around, (0, 0), length / 4)[0], 3)[1])
+        scores.append(np.split(cv2.GaussianBlur(around, (0, 0), BINS / SIDES)[0], 3)[1])
     laps = forward_path(3 * np.array(scores), np.array([key.t for key in keyframes]))
     return np.asarray(laps * COLUMNS)
 
@@ -114,7 +115,7 @@ def _with_opacity(pictures: Sequence[Array], columns: Array, strips: Strips) -> 
 
 
 def _body_rows(ring: Ring) -> Array:
-    return np.asarray(np.abs(ring.radii - 1) < 1 / 4)
+    return np.asarray(np.abs(ring.radii - 1) < HALF_TRACK)
 
 
 def _window(strip: Array, column: float) -> Array:

@@ -1,5 +1,6 @@
 """Finds what was put on the track after the lap, with the referee's own segmenter."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,7 +12,7 @@ from sharkvision.board.people import find_people
 from sharkvision.board.segmentation import BLOCK, CELL, RADIUS
 from sharkvision.calibration.templates import SIDES, usual_colour
 from sharkvision.fish.detector import peaks
-from sharkvision.fish.palette import Palette
+from sharkvision.fish.palette import STRANGER, Palette
 from sharkvision.frame import Array
 from sharkvision.geometry import COLUMNS, PIXEL, Ring, wrap
 from sharkvision.learning.keyframes import STILLS_KEPT, Keyframe
@@ -58,7 +59,8 @@ def find_line_up(
     band, water = slice(first, outer + BLOCK // 2), _water(strips.empty)
     shark_colour = usual_colour(shark.sides)
     rest, moments = _rest(keyframes, shark.columns), []
-    for index in rest[::-STILLS_KEPT]:
+    # Two moments share one keyframe at most, so that neither decides the other's median.
+    for index in rest[:: 1 - STILLS_KEPT]:
         strip = median([strips.of(key) for key in keyframes[max(index + 1 - STILLS_KEPT, 0) : index + 1]])
         segments = StripSegmenter(strips.empty[band], shark_colour).segment(strip[band])
         others = find_people(segments) | (segments.shark > 0.5)  # fingers and teeth can pass for pieces
@@ -138,8 +140,8 @@ def _describe(
 
 def _alike(patch: Array, colour: Array, water: Array) -> Array:
     """From 0 to 1: how nearly each pixel is this colour in other light, and more so than it is water."""
-    ours, waters = np.exp(Palette(np.array([colour, water])).odds(patch.reshape(-1, 3))).T
-    return np.asarray(ours / (ours + waters + 1)).reshape(patch.shape[:2])
+    ours, waters = np.exp(Palette(np.array([colour, water])).odds(patch.reshape(-1, 3)) - STRANGER).T
+    return np.asarray(ours * ours / (ours + waters + 1e-9)).reshape(patch.shape[:2])
 
 
 def _distinct(candidates: list[Candidate]) -> list[Candidate]:
@@ -154,4 +156,4 @@ def _distinct(candidates: list[Candidate]) -> list[Candidate]:
 def apart(one: Candidate, other: Candidate) -> float:
     """How many fish apart two middles are."""
     across, along = (one.radius - other.radius) / PIXEL, wrap(one.column - other.column)
-    return float(np.hypot(along / _LENGTH, across / _WIDTH))
+    return math.hypot(along / _LENGTH, across / _WIDTH)

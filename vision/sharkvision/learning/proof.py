@@ -28,7 +28,7 @@ def prove(
         raise causes.shark_unproven(share)
 
     observer, images, standing = Observer(calibration), [key.image() for key in line_up], set()
-    for index in range(SIDES):
+    for index in range(len(lap)):
         sighting = observer.see(Frame(index / PER_SECOND / 2, images[index % len(images)]))
         standing = {fish.colour for fish in sighting.fish if int(fish.position) == track.starts[fish.colour]}
         if len(standing) == len(track.starts):

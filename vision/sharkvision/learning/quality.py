@@ -6,17 +6,18 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from sharkvision.board.cover import CHANGED
 from sharkvision.board.registration import HUB
 from sharkvision.calibration import Calibration
 from sharkvision.colours import COLOURS
-from sharkvision.fish.palette import STRANGER
 from sharkvision.geometry import pixels_per_unit, project
-from sharkvision.learning.naming import closest_colours, misfits, white_level
+from sharkvision.learning.naming import OUTLIER, closest_colours, misfits, white_level
 
 _SHORTEST_FISH = 18
 """Pixels of the frame: a 640 × 480 picture that the board fills just gives this."""
-_DIM, _GLARING = 70, 250
-"""Levels of 255: below the one noise hides colour, and at the other the print is burnt out."""
+_DIM = 70
+"""Levels of 255: in a darker print, noise hides colour."""
+_GLARING = 255 - CHANGED  # within noise of the top, the print is burnt out
 _STEEPEST = 30
 """Degrees: beyond this the shark's head hides a fish for a second before the bite."""
 
@@ -78,7 +79,7 @@ def _misnamed(calibration: Calibration) -> Iterator[Remark]:
     for name, piece in calibration.fish.items():
         costs = misfits([piece.samples[1]], COLOURS, white_level(calibration.empty_strip)).min(axis=0)[0]
         nearest = COLOURS[int(costs.argmin())]
-        if costs[COLOURS.index(name)] > costs.min() + 2 * STRANGER:
+        if costs[COLOURS.index(name)] > costs.min() + OUTLIER:
             text, cure = f"The {name} fish looks {nearest}.", "Check the colours that you named."
             yield Remark(text, cure, "view_misnamed", {"fish": name, "seen": nearest})
 

@@ -11,20 +11,17 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from sharkvision.board.marks import WINDOW
 from sharkvision.board.registration import SIZE
 from sharkvision.calibration.model import SPACES
 from sharkvision.frame import Array
 from sharkvision.geometry import COLUMNS, PIXEL, from_above, overhead_view, polar, project, sample
-from sharkvision.learning.lap import OFF_ORBIT
+from sharkvision.learning.lap import HALF_TRACK
 from sharkvision.learning.pictures import logarithm, mean_of_channels
 
 _PICTURE = overhead_view(SIZE)
-_GUESSES = 4000
-"""Random views: with so many, one is near enough to the true view for the spaces to show."""
 _ANGLES = cv2.getOptimalDFTSize(4 * SPACES.stop)  # two to each wave of the highest count's overtone
 _STEP = math.tau / _ANGLES
-_TRACK = polar(np.arange(1 - OFF_ORBIT, 1 + OFF_ORBIT, _STEP)[:, None], np.arange(_ANGLES) * _STEP)
+_TRACK = polar(np.arange(1 - HALF_TRACK, 1 + HALF_TRACK, _STEP)[:, None], np.arange(_ANGLES) * _STEP)
 _BANDS = 3
 """Bands of the track whose lines are summed apart, so that a wavy line still counts."""
 _FREEDOMS = 6
@@ -117,9 +114,10 @@ def _clarity(energy: Array) -> Array:
 def _most_even(lines: Array) -> Array:
     """Lines through the pivot stay on it in any perspective, so shift and stretch settle their angles."""
     random = np.random.default_rng(0)
-    shapes = random.normal(
-        0, np.repeat([_OFF_CENTRE, _STRETCH, 0], 2), (_GUESSES, _FREEDOMS)
-    ) * random.uniform(1 / 3, 3 / 2, (_GUESSES, 1))
+    doubt, (narrowest, widest) = np.repeat([_OFF_CENTRE, _STRETCH, 0], 2), (1 / 3, 3 / 2)
+    # As many random views as there are views a sample apart, so that one is near enough for spaces to show.
+    tries = round(np.prod(2 * widest * doubt[doubt > 0] / _STEP))
+    shapes = random.normal(0, doubt, (tries, _FREEDOMS)) * random.uniform(narrowest, widest, (tries, 1))
     energy = _energy(lines, shapes)
     counts = np.array(SPACES)
     standing = energy[:, counts] + energy[:, 2 * counts]
@@ -148,7 +146,8 @@ def _most_symmetric(marks: Array, spaces: int) -> Array:
     def symmetry(shape: Array) -> float:
         unwrapped = sample(marks, project(_PICTURE @ _bend(shape), grid))
         folded = unwrapped.reshape(len(grid), spaces, -1).sum(axis=1).reshape(len(grid), -1, 2)
-        return float(np.square(folded - cv2.blur(folded, (2 * per_space + 1, WINDOW))).sum())
+        # What is broader than a space says nothing of where its edges are.
+        return float(np.square(folded - cv2.blur(folded, (2 * per_space + 1, per_space | 1))).sum())
 
     steps = _STEP * np.arange(-round(_MOST_TILT / _STEP), round(_MOST_TILT / _STEP) + 1)
     tilts = [np.array([0, 0, 0, 0, x, y]) for x in steps for y in steps if math.hypot(x, y) <= _MOST_TILT]
