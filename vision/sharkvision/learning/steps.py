@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from sharkvision.board.light import BLACK
 from sharkvision.calibration import Calibration, Piece
 from sharkvision.calibration.corrections import MOST_MOUTH_SHIFT, find_fault
 from sharkvision.calibration.model import SPACES
@@ -30,8 +31,7 @@ from sharkvision.learning.proof import prove
 from sharkvision.learning.strips import Strips
 from sharkvision.learning.symmetry import Print, read_print
 
-_DARK = 40
-"""Levels of 255: with its light parts darker than this, a picture has more noise than colour."""
+_DARK = 4 * BLACK  # with its light parts so near the noise floor, a picture has more noise than colour
 _OVERHANG = 1.08
 """Ratio of radii: the head reaches this much beyond the track, being wider and nearer the camera."""
 
