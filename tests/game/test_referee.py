@@ -27,7 +27,7 @@ def watch(story, shark=SHARK, seconds=7.0, dropped=(), rate=10, **sighting):
 def test_r11_a_fish_that_no_hand_came_near_is_swallowed_soon_after_it_is_covered(rate):
     swallowed = watch(lambda covered: {}, rate=rate)[Swallowed]
     assert swallowed.covered_at == pytest.approx(2.0)
-    assert swallowed.t == pytest.approx(2.35, abs=0.1)
+    assert swallowed.t == pytest.approx(2.45, abs=0.1)
     assert swallowed.confidence >= 0.95
     assert "no hand" in swallowed.reason
 
@@ -75,7 +75,8 @@ def test_after_a_hand_the_call_waits_for_a_plain_view_of_the_track_ahead():
 
 
 def test_a_hand_that_comes_too_late_delays_little():
-    assert watch(lambda c: {"reached": c > 1, "escape_hidden": c > 1})[Swallowed].t <= 2.5
+    late = watch(lambda c: {"reached": c > 1, "escape_hidden": c > 1})[Swallowed].t
+    assert late == pytest.approx(watch(lambda covered: {})[Swallowed].t, abs=0.11)
 
 
 def test_a_fish_that_is_snatched_unseen_and_held_out_of_the_picture_is_not_eaten():
@@ -102,7 +103,9 @@ def test_a_hand_that_puts_down_a_neighbour_is_not_waited_for(neighbour, soonest,
 
 
 def test_a_hand_far_ahead_delays_nothing():
-    assert watch(lambda covered: {"escape_hidden": True})[Swallowed].t < 2.5
+    assert (
+        watch(lambda covered: {"escape_hidden": True})[Swallowed].t == watch(lambda covered: {})[Swallowed].t
+    )
 
 
 def test_a_hand_is_suspected_though_a_step_covers_the_place_between_two_frames():
@@ -124,18 +127,49 @@ def test_a_pushed_fish_that_shows_only_at_each_chomp_is_not_eaten():
     assert Swallowed not in watch(lambda c: story(c) if c > 0.44 else {"covered": 0.5})
 
 
+def test_a_shark_that_rests_at_the_tip_of_a_fish_gets_most_of_a_second_to_step_on():
+    assert watch(lambda c: {"covered": 1.1 if c >= 1 else 0.0, "visible": c < 1})[Swallowed].t >= 2.9
+
+
+def test_a_fish_that_shows_between_the_fingers_at_the_mouth_is_not_eaten_while_they_stay():
+    def story(covered):
+        if covered < 1.1:
+            return {"covered": 0.3 if covered < 1 else 1.2, "visible": True, "reached": covered >= 1}
+        return {"covered": 1.7, "reached": True, "escape_hidden": True}
+
+    assert Swallowed not in watch(story)
+
+
+def test_a_hand_at_the_place_once_the_tail_has_passed_cannot_have_the_fish():
+    referee, calls = Referee(TRACK), []
+    for t in (n / 10 for n in range(120)):
+        hidden, covered = 0.5 < t < 9, t / 2 if t < 8 else 0.0
+        fish = Fish("red", 5.5, t <= 0.5, covered, hidden, escape_hidden=hidden, missing=t >= 9)
+        calls += referee.watch(Sighting(t, replace(SHARK, mouth=5.2 + t / 2, seen=not 3 < t < 9), (fish,)))
+    assert [call.t for call in calls if isinstance(call, Swallowed)] == [pytest.approx(9.25, abs=0.25)]
+
+
+def test_a_spared_fish_that_is_still_out_of_sight_is_not_called_again():
+    referee, calls = Referee(TRACK), []
+    for t in (n / 10 for n in range(80)):
+        if t == 5:
+            referee.reopen("red")
+        calls += referee.watch(Sighting(t, SHARK, (Fish("red", 5.5, t < 1.6, t / 2 if t < 4 else 0.0),)))
+    assert [call.t for call in calls if isinstance(call, Swallowed)] == [2.5]
+
+
 def test_a_fish_that_shows_through_the_open_jaw_is_eaten_all_the_same():
     assert 2.5 < watch(lambda covered: {"visible": True})[Swallowed].t < 3.2
 
 
-def test_a_fish_that_is_moved_and_eaten_under_an_arm_is_called_once_the_arm_has_gone():
+def test_a_fish_that_is_moved_and_eaten_under_an_arm_is_called_once_the_arm_could_have_put_it_down():
     referee, calls = Referee(TRACK), []
-    for t in (n / 10 for n in range(80)):
+    for t in (n / 10 for n in range(110)):
         hidden = 0.5 < t < 6
         fish = Fish("red", 5.5, t <= 0.5, t / 2, reached=0.5 < t < 1, escape_hidden=hidden, missing=t >= 1)
         calls += referee.watch(Sighting(t, replace(SHARK, mouth=5.2 + t / 2), (fish,), hands=hidden))
     [swallowed] = (call for call in calls if isinstance(call, Swallowed))
-    assert 6 <= swallowed.t < 7
+    assert swallowed.t == pytest.approx(6 + CARRY_SECONDS, abs=0.2)
     assert swallowed.covered_at == pytest.approx(3.6, abs=0.15)
 
 
@@ -215,9 +249,9 @@ def test_a_spectator_calls_a_second_game_only_after_the_shark_has_stood():
     told = [(event.name, event.t) for event in events if event.name != "moved"]
     assert told == [
         ("start", 0),
-        ("eaten", 2.3),
+        ("eaten", 2.5),
         ("winner", 2.5),
         ("start", 10),
-        ("eaten", 12.3),
+        ("eaten", 12.5),
         ("winner", 12.5),
     ]

@@ -19,10 +19,11 @@ UNSEEN_TIP = pytest.mark.xfail(
 )
 
 
-def assert_called_right(events, truth):
+def assert_called_right(events, truth, late=1.5):
     assert [sorted(event.fish) for event in named(events, "start")] == [sorted(truth["players"])]
     eaten = {event.fish: event.t for event in named(events, "eaten")}
-    assert eaten == pytest.approx({bite["fish"]: bite["t"] + 0.375 for bite in truth["eaten"]}, abs=1.125)
+    middles = {bite["fish"]: bite["t"] + (late - 0.75) / 2 for bite in truth["eaten"]}
+    assert eaten == pytest.approx(middles, abs=(late + 0.75) / 2)
 
 
 def assert_each_throw_read_once(events, truth):
@@ -94,7 +95,7 @@ def test_a_head_over_the_shark_leaves_no_ghost_when_it_goes():
 def test_cloth_that_a_knock_uncovers_is_no_pair_of_blank_dice():
     events, truth = refereed(10, 2)
     assert "bump" in truth["hazards"]
-    assert_called_right(events, truth)
+    assert_called_right(events, truth, late=2)  # a hand is at the purple fish while half of it shows
     assert_each_throw_read_once(events, truth)
 
 

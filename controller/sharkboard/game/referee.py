@@ -45,11 +45,11 @@ class _Case:
 
     space: int
     last: Fish
+    last_visible: Fish
     rested_at: float
     """Where it stood before the mouth pushed it."""
     whereabouts: Whereabouts = field(default_factory=Whereabouts)
     steps: int = 0
-    seen_covered: float = 0.0
     unpushed_for: float = math.inf
     beyond_for: float = 0.0
     """Seconds since the mouth passed the next space."""
@@ -63,6 +63,9 @@ class _Case:
     covered_at: float | None = None
     doubted: bool = False
     swallowed: bool = False
+
+    def withdraw(self) -> None:
+        self.covered_at, self.doubted, self.swallowed = None, False, False
 
 
 class Referee:
@@ -82,10 +85,11 @@ class Referee:
         seconds = 0.0 if self._last_t is None else max(sighting.t - self._last_t, 0)
         calls = [*self._watch_shark(sighting, sighting.shark.speed), *self._watch_dice(sighting)]
         calls += self._watch_strangers(sighting, seconds)
-        for fish in sighting.fish:
-            if fish.colour not in self._cases:
-                self._cases[fish.colour] = _Case(self._track.starts[fish.colour], fish, fish.position)
-            case = self._cases[fish.colour]
+        for seen in sighting.fish:
+            if seen.colour not in self._cases:
+                self._cases[seen.colour] = _Case(self._track.starts[seen.colour], seen, seen, seen.position)
+            case = self._cases[seen.colour]
+            fish = self._as_it_counts(case, seen, sighting.shark)
             calls += self._follow(case, fish, sighting.t)
             self._weigh(case, fish, sighting.shark, seconds, sighting.sharpness)
             calls += self._judge(case, fish, sighting.t, seconds)
@@ -98,7 +102,8 @@ class Referee:
     def reopen(self, fish: str) -> None:
         """Judges a spared fish afresh: if its place is still covered, that is a new bite."""
         if case := self._cases.get(fish):
-            case.covered_at, case.doubted, case.swallowed = None, False, False
+            case.withdraw()
+            case.whereabouts, case.overrun = Whereabouts(), False
 
     def _watch_shark(self, sighting: Sighting, speed: float) -> list[Call]:
         was_swimming = self._swimming
@@ -126,6 +131,13 @@ class Referee:
             else []
         )
 
+    def _as_it_counts(self, case: _Case, fish: Fish, shark: Shark) -> Fish:
+        """Behind the tail its place says nothing new, since an eaten fish leaves it empty too (R13)."""
+        bare = case.overrun and not fish.covered and not fish.visible
+        if bare and self._track.ahead(shark.mouth, fish.position) > NEXT_SPACE:
+            return replace(fish, covered=case.last.covered, missing=case.last.missing)
+        return fish
+
     def _follow(self, case: _Case, fish: Fish, t: float) -> list[Call]:
         space = int(fish.position)
         if space == case.space or not fish.visible:
@@ -146,14 +158,15 @@ class Referee:
         case.overrun = fish.covered > 0 or (case.overrun and not fish.visible)
         passed = self._track.ahead(shark.mouth, fish.position) if case.overrun else 0.0
         if seconds > GAP_SECONDS:  # a hand can have come and gone
-            whereabouts.handle(
-                replace(case.last, reached=True, escape_hidden=True), case.last.covered, seconds
-            )
+            under_a_hand = replace(case.last, visible=False, reached=True, escape_hidden=True)
+            whereabouts.handle(under_a_hand, case.last.covered, seconds)
             case.handled, seconds = True, 0
         case.unpushed_for += seconds
         if fish.visible:
             whereabouts.seen(fish, pushed=self._is_pushed(case, fish))
-            case.handled, case.seen_covered = False, fish.covered
+            case.handled, case.last_visible = False, fish
+            if fish.covered and (fish.reached or fish.approached):
+                whereabouts.handle(fish, case.last.covered, seconds)
         else:
             whereabouts.handle(fish, case.last.covered, seconds)
             case.handled |= fish.reached
@@ -183,15 +196,14 @@ class Referee:
             case.waited, seconds = t - case.covered_at, 0
             calls.append(Bite(t, fish.colour, case.covered_at))
         if fish.visible and fish.covered < CLEAR_OF_THE_MOUTH:
-            self.reopen(fish.colour)
+            case.withdraw()
             return [Escaped(t, fish.colour)]
         if case.swallowed:
             return []
-        hidden = fish.reached or fish.escape_hidden
-        in_the_way = hidden or whereabouts.may_be_held
+        in_the_way = fish.reached or fish.escape_hidden or whereabouts.may_be_held
         case.waited = 0 if not case.unpushed_for else case.waited + (seconds / 3 if in_the_way else seconds)
         # Until people are out of the way, a fish that seems to be eaten further on may be in their hand.
-        if (whereabouts.belief[State.EATEN] if hidden else whereabouts.eaten) >= SURE:
+        if (whereabouts.belief[State.EATEN] if in_the_way else whereabouts.eaten) >= SURE:
             case.swallowed = True
             if whereabouts.likeliest is State.EATEN_FURTHER_ON:
                 case.covered_at = t - case.beyond_for
@@ -225,7 +237,7 @@ def _why_unclear(whereabouts: Whereabouts) -> str:
 def _why_eaten(case: _Case) -> str:
     if case.whereabouts.likeliest is State.EATEN_FURTHER_ON:
         return "It was moved while people hid it, the mouth passed there, and it has not turned up since."
-    seen = f"Last seen {min(case.seen_covered, 1):.0%} covered"
-    if case.handled:
+    seen = f"Last seen {min(case.last_visible.covered, 1):.0%} covered"
+    if case.handled or case.last_visible.reached:
         return f"{seen}; a hand came near, but the track ahead has been in view without it."
     return f"{seen}; then the mouth passed over it with no hand at it."

@@ -27,6 +27,7 @@ HANDLED_NEARBY = 1.0  # at a slant, the shark's head can hide the fingers
 HANDLED_UNSEEN = 0.005
 FOUND = 7.0  # a fish in a hand or put down shows, once the track ahead is in plain view
 CARRY_SECONDS = 3.0  # a child may hold a snatched fish out of the picture for this long
+BRIEF_CARRY_SECONDS = 0.75  # when the hand seems to have been after something else
 KEPT_SHARE = 0.005  # of hands that leave: those that take the fish with them
 PUSHED_SHOWS = 2.5  # a pushed fish shows its nose at each chomp
 PUSHED_SHARE, STILL_PUSHED_SHARE = 0.08, 0.7  # of fish that vanish at the mouth; of those last seen pushed
@@ -35,12 +36,8 @@ NEXT_SPACE = 1.5  # spaces from a fish's middle to its nose after a move of one
 
 # Against the share that is covered, which is measured to about 0.2.
 GRASP = ((0.35, 1.0), (0.8, 0.2), (1.3, 0.0))  # what may be left for a hand to take hold of
-SWALLOWING = (
-    (0.7, 0.0),
-    (0.8, 2.7),
-    (1.0, 3.2),
-    (1.3, 16.0),
-)  # near 1, a stepping shark may rest short of it
+# Within that error of 1 a stepping shark may rest short of the bite, so a call takes about as long as a rest.
+SWALLOWING = ((0.7, 0.0), (0.8, 2.7), (1.15, 2.9), (1.35, 16.0))
 SHOWS_THOUGH_EATEN = ((0.85, 0.0), (1.3, 1.0))  # through the open jaw, or under the lip at a slant
 
 
@@ -67,26 +64,35 @@ class Whereabouts:
         """Its place is known again. Deep in the jaws, what has been swallowed stays so."""
         deep = _between(SHOWS_THOUGH_EATEN, fish.covered)
         eaten = self.belief[State.EATEN] * deep * (not pushed)
-        along = (1 - eaten) * (
-            STILL_PUSHED_SHARE if pushed else PUSHED_SHARE * (fish.covered > 0) * (1 - deep)
-        )
+        held = self.belief[State.IN_HAND] * (fish.reached and fish.covered > 0)  # between the fingers
+        rest = 1 - eaten - held
+        along = rest * (STILL_PUSHED_SHARE if pushed else PUSHED_SHARE * (fish.covered > 0) * (1 - deep))
         self.belief, self._carry = dict.fromkeys(State, 0.0), 0.0
-        self.belief |= {State.ON_PLACE: 1 - eaten - along, State.PUSHED: along, State.EATEN: eaten}
+        self.belief |= {
+            State.ON_PLACE: rest - along,
+            State.IN_HAND: held,
+            State.PUSHED: along,
+            State.EATEN: eaten,
+        }
 
     def handle(self, fish: Fish, covered_before: float, seconds: float) -> None:
-        """What people may have done since the last frame to a fish that is out of sight."""
+        """What people may have done since the last frame. A fish that shows may do so between fingers."""
         near = HANDLED if fish.reached else HANDLED_NEARBY if fish.approached else HANDLED_UNSEEN
         self._exchange(State.ON_PLACE, State.IN_HAND, near * _between(GRASP, covered_before) * seconds)
         self._carry = max(self._carry - seconds, 0)
         if fish.reached:
             self._carry = CARRY_SECONDS * _between(GRASP, fish.covered) ** 2
+        if fish.visible:
+            self._carry = min(self._carry, BRIEF_CARRY_SECONDS)
+        elif fish.missing and fish.escape_hidden:  # it has been lifted, and this hand may still hold it
+            self._carry = CARRY_SECONDS
         self._flow(State.PUSHED, State.IN_HAND, near * seconds)
         if fish.escape_hidden:
             self._exchange(State.IN_HAND, State.PUT_DOWN, HANDLED * seconds)
 
     def hand_was_busy(self) -> None:
         """The hand that came near has put down a neighbour, so this fish is hardly being held as well."""
-        self._carry = min(self._carry, CARRY_SECONDS / 4)
+        self._carry = min(self._carry, BRIEF_CARRY_SECONDS)
 
     def bite(self, fish: Fish, passed: float, seconds: float) -> None:
         """What the shark does, with its mouth `passed` spaces beyond the fish's place."""

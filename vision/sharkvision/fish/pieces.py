@@ -141,5 +141,4 @@ def _move(piece: TrackedPiece, detection: Detection, *, clear: bool) -> None:
     if clear or piece.looks < 2:
         piece.row, piece.column = (piece.row + detection.row) / 2, piece.column + ahead / 2
     elif ahead > (slack := RADIUS * (2 - 3 / 2 * detection.strength * min(2 * detection.showing, 1))):
-        step = min(2 * (ahead - slack), ahead - slack / 3)  # it grows from nothing, so noise moves it little
-        piece.row, piece.column = (piece.row + detection.row) / 2, piece.column + step
+        piece.row, piece.column = (piece.row + detection.row) / 2, piece.column + ahead - slack / 3

@@ -30,7 +30,10 @@ class FishTracker:
         self._owners: dict[TrackedPiece, str] = {}
         self._doubts: dict[str, float] = {}
         """For each fish, the log odds against its place from the way in which it got there."""
-        self._behind_mouth: set[str] = set()
+        self._behind_mouth: dict[str, bool] = {}
+        """For each fish, whether its place is by the shark's body or behind it, where nothing is bitten."""
+        self._lifted: dict[str, bool] = {}
+        """For each fish, whether its place was seen empty before the shark had passed."""
 
     def update(self, look: Findings) -> tuple[Fish, ...]:
         self._pieces.update(look, keep=[*self.places.values()])
@@ -39,8 +42,8 @@ class FishTracker:
             if piece is not self.places.get(colour):
                 self._doubts[colour] = self._surprise(colour, piece, look) - USUAL_MOVE
                 self.places[colour] = piece
-                if look.jaws.covered(piece.row, piece.column) >= HEAD_LENGTH:
-                    self._behind_mouth.add(colour)
+                self._behind_mouth[colour] = look.jaws.covered(piece.row, piece.column) >= HEAD_LENGTH
+                self._lifted[colour] = False
         self._note_rivals()
         return tuple(self._report(colour, look) for colour in self._calibration.fish if colour in self.places)
 
@@ -90,8 +93,9 @@ class FishTracker:
         else:
             ahead = wrap(piece.column - last.column) / self._space
             usual = -0.5 < ahead < LONGEST_MOVE
-        if usual:
-            return ODD_MOVE if 1 < look.jaws.covered(piece.row, piece.column) < HEAD_LENGTH else USUAL_MOVE
+        if usual:  # but nobody puts a fish into the mouth, where teeth and gleam pass for one
+            in_mouth = 1 / 4 < look.jaws.covered(piece.row, piece.column) < HEAD_LENGTH
+            return ODD_MOVE if in_mouth else USUAL_MOVE
         if piece.share(look.segments.shark, 2 * RADIUS) > 1 / 4:  # print in its shade can pass for a piece
             return math.inf
         return ODD_MOVE - USUAL_MOVE * (last is None and ahead > 0)  # a head start
@@ -114,24 +118,27 @@ class FishTracker:
         visible = bool(piece.detection and mine)
         covered = look.jaws.covered(piece.row, piece.column)
         if not covered:
-            self._behind_mouth.discard(colour)
+            self._behind_mouth[colour] = wrap(piece.column - look.jaws.column) < 0
+        if not self._behind_mouth[colour]:
+            self._lifted[colour] = piece.gone
         return Fish(
             colour,
             self._place(piece, look),
             visible=visible,
-            covered=0.0 if colour in self._behind_mouth else covered,
+            covered=0.0 if self._behind_mouth[colour] else covered,
             reached=piece.share(look.people, 2 * RADIUS) > 0,
             escape_hidden=not visible and self._may_have_escaped(colour, piece, look),
             missing=not visible and (piece.gone or not mine),
-            approached=not visible and piece.share(look.people, 4 * RADIUS) > 0,
+            approached=bool(covered or not visible) and piece.share(look.people, 4 * RADIUS) > 0,
         )
 
     def _may_have_escaped(self, colour: str, last: TrackedPiece, look: Findings) -> bool:
         """A trace of its colour counts too, so that being slow to find a fish never gets it eaten."""
         index, reach = list(self._calibration.fish).index(colour), (2 + 0.5) * self._space
-        if last.gone:  # it has left, and is put down ahead of the mouth, as far on as the dice allow
-            passed = max(wrap(look.jaws.front - last.column), 0)
-            reach = min(reach + passed, (LONGEST_MOVE + 0.5) * self._space)
+        if last.gone:  # it may be put down ahead of the mouth, however far that has come
+            reach += max(wrap(look.jaws.front - last.column), 0)
+        if not self._lifted[colour]:  # an eaten fish leaves its place too, so only as far as the dice allow
+            reach = min(reach, (LONGEST_MOVE + 0.5) * self._space)
         ahead = cut(look.people, round(last.column / CELL), round(reach / CELL))
         return int(np.count_nonzero(ahead)) * CELL**2 > (2 * RADIUS) ** 2 or any(
             piece.detection
