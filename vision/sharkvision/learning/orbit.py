@@ -61,7 +61,7 @@ class BoardCrop:
         segmenter, unit = Segmenter(self.empty), scaling(1 / CELL) @ self._unit
         things = [(segmenter.segment(crop).board < 0.5).view(np.uint8) for crop in self._crops]
         # Where something is for half of the lap, an arm lies at the rim.
-        free = 1 - median(things)
+        free: Array = 1 - median(things)
         middles = []
         for thing, bearing in zip(things, self._bearings, strict=True):
             shark = project(unit, polar(1.0, bearing)).round().astype(int).tolist()
