@@ -138,7 +138,7 @@ def _miss(piece: TrackedPiece, look: Findings) -> None:
 def _move(piece: TrackedPiece, detection: Detection, *, clear: bool) -> None:
     """Of a half hidden piece the middle is a guess, but a clear step forwards is the shark's pushing."""
     ahead = wrap(detection.column - piece.column)
-    if clear or piece.looks < 2:
+    if clear or (piece.looks < 2 and detection.showing > 0.5):
         piece.row, piece.column = (piece.row + detection.row) / 2, piece.column + ahead / 2
     elif ahead > (slack := RADIUS * (2 - 3 / 2 * detection.strength * min(2 * detection.showing, 1))):
         piece.row, piece.column = (piece.row + detection.row) / 2, piece.column + ahead - slack / 3
