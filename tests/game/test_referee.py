@@ -27,7 +27,7 @@ def watch(story, shark=SHARK, seconds=7.0, dropped=(), rate=10, **sighting):
 def test_r11_a_fish_that_no_hand_came_near_is_swallowed_soon_after_it_is_covered(rate):
     swallowed = watch(lambda covered: {}, rate=rate)[Swallowed]
     assert swallowed.covered_at == pytest.approx(2.0)
-    assert swallowed.t == pytest.approx(2.45, abs=0.1)
+    assert swallowed.t == pytest.approx(2.55, abs=0.1)
     assert swallowed.confidence >= 0.95
     assert "no hand" in swallowed.reason
 
@@ -131,6 +131,18 @@ def test_a_shark_that_rests_at_the_tip_of_a_fish_gets_most_of_a_second_to_step_o
     assert watch(lambda c: {"covered": 1.1 if c >= 1 else 0.0, "visible": c < 1})[Swallowed].t >= 2.9
 
 
+def test_r12_a_shark_that_stays_short_of_the_tip_has_eaten_nothing_however_long_it_hides_it():
+    assert Swallowed not in watch(lambda covered: {"covered": min(covered, 0.9)})
+
+
+def test_a_mouth_that_seems_to_jump_over_a_fish_for_half_a_second_has_eaten_nothing():
+    def story(covered):
+        jumped = 0.5 <= covered < 0.75
+        return {"covered": 1.6 * jumped, "visible": not jumped}
+
+    assert Swallowed not in watch(story)
+
+
 def test_a_fish_that_shows_between_the_fingers_at_the_mouth_is_not_eaten_while_they_stay():
     def story(covered):
         if covered < 1.1:
@@ -155,7 +167,7 @@ def test_a_spared_fish_that_is_still_out_of_sight_is_not_called_again():
         if t == 5:
             referee.reopen("red")
         calls += referee.watch(Sighting(t, SHARK, (Fish("red", 5.5, t < 1.6, t / 2 if t < 4 else 0.0),)))
-    assert [call.t for call in calls if isinstance(call, Swallowed)] == [2.5]
+    assert [call.t for call in calls if isinstance(call, Swallowed)] == [2.6]
 
 
 def test_a_fish_that_shows_through_the_open_jaw_is_eaten_all_the_same():
@@ -249,9 +261,9 @@ def test_a_spectator_calls_a_second_game_only_after_the_shark_has_stood():
     told = [(event.name, event.t) for event in events if event.name != "moved"]
     assert told == [
         ("start", 0),
-        ("eaten", 2.5),
-        ("winner", 2.5),
+        ("eaten", 2.6),
+        ("winner", 2.6),
         ("start", 10),
-        ("eaten", 12.5),
-        ("winner", 12.5),
+        ("eaten", 12.6),
+        ("winner", 12.6),
     ]

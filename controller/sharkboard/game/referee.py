@@ -153,25 +153,25 @@ class Referee:
 
     def _weigh(self, case: _Case, fish: Fish, shark: Shark, seconds: float, sharpness: float) -> None:
         """A frame counts as evidence as far as it is sharp."""
-        whereabouts = case.whereabouts
+        whereabouts, elapsed = case.whereabouts, seconds
         # The mouth is also ahead of a fish that swims behind the tail, but has not passed it.
         case.overrun = fish.covered > 0 or (case.overrun and not fish.visible)
         passed = self._track.ahead(shark.mouth, fish.position) if case.overrun else 0.0
         if seconds > GAP_SECONDS:  # a hand can have come and gone
-            under_a_hand = replace(case.last, visible=False, reached=True, escape_hidden=True)
-            whereabouts.handle(under_a_hand, case.last.covered, seconds)
+            whereabouts.handle(replace(case.last, visible=False, reached=True, escape_hidden=True), seconds)
             case.handled, seconds = True, 0
         case.unpushed_for += seconds
         if fish.visible:
             whereabouts.seen(fish, pushed=self._is_pushed(case, fish))
             case.handled, case.last_visible = False, fish
             if fish.covered and (fish.reached or fish.approached):
-                whereabouts.handle(fish, case.last.covered, seconds)
+                whereabouts.handle(fish, seconds)
         else:
-            whereabouts.handle(fish, case.last.covered, seconds)
+            whereabouts.handle(fish, seconds)
             case.handled |= fish.reached
+        whereabouts.cover(fish, elapsed)
         if shark.seen:
-            whereabouts.bite(fish, passed, seconds * sharpness)
+            whereabouts.bite(passed, seconds * sharpness)
         if not fish.visible:
             whereabouts.look(fish, seconds * sharpness)
         if passed <= NEXT_SPACE:

@@ -32,12 +32,13 @@ KEPT_SHARE = 0.005  # of hands that leave: those that take the fish with them
 PUSHED_SHOWS = 2.5  # a pushed fish shows its nose at each chomp
 PUSHED_SHARE, STILL_PUSHED_SHARE = 0.08, 0.7  # of fish that vanish at the mouth; of those last seen pushed
 EMPTY_PLACE = 10.0  # how fast a place that looks empty is believed to be so
+COVERING = 1.5  # fish lengths: a faster mouth is reared in mid-step, or has been mixed up with a sleeve
 NEXT_SPACE = 1.5  # spaces from a fish's middle to its nose after a move of one
 
 # Against the share that is covered, which is measured to about 0.2.
-GRASP = ((0.35, 1.0), (0.8, 0.2), (1.3, 0.0))  # what may be left for a hand to take hold of
+GRASP = ((0.35, 1.0), (0.8, 0.2), (1.1, 0.0))  # what may be left for a hand to take hold of
 # Within that error of 1 a stepping shark may rest short of the bite, so a call takes about as long as a rest.
-SWALLOWING = ((0.7, 0.0), (0.8, 2.7), (1.15, 2.9), (1.35, 16.0))
+SWALLOWING = ((0.92, 0.0), (1.02, 2.7), (1.15, 2.9), (1.3, 16.0))
 SHOWS_THOUGH_EATEN = ((0.85, 0.0), (1.3, 1.0))  # through the open jaw, or under the lip at a slant
 
 
@@ -46,6 +47,8 @@ class Whereabouts:
         self.belief = dict.fromkeys(State, 0.0) | {State.ON_PLACE: 1.0}
         self._carry = 0.0
         """Seconds for which a hand that took it need not show."""
+        self._covered = 0.0
+        """The share that the mouth has settled on."""
 
     @property
     def likeliest(self) -> State:
@@ -75,10 +78,10 @@ class Whereabouts:
             State.EATEN: eaten,
         }
 
-    def handle(self, fish: Fish, covered_before: float, seconds: float) -> None:
+    def handle(self, fish: Fish, seconds: float) -> None:
         """What people may have done since the last frame. A fish that shows may do so between fingers."""
         near = HANDLED if fish.reached else HANDLED_NEARBY if fish.approached else HANDLED_UNSEEN
-        self._exchange(State.ON_PLACE, State.IN_HAND, near * _between(GRASP, covered_before) * seconds)
+        self._exchange(State.ON_PLACE, State.IN_HAND, near * _between(GRASP, self._covered) * seconds)
         self._carry = max(self._carry - seconds, 0)
         if fish.reached:
             self._carry = CARRY_SECONDS * _between(GRASP, fish.covered) ** 2
@@ -94,9 +97,12 @@ class Whereabouts:
         """The hand that came near has put down a neighbour, so this fish is hardly being held as well."""
         self._carry = min(self._carry, BRIEF_CARRY_SECONDS)
 
-    def bite(self, fish: Fish, passed: float, seconds: float) -> None:
+    def cover(self, fish: Fish, seconds: float) -> None:
+        self._covered = min(fish.covered, self._covered + COVERING * seconds)
+
+    def bite(self, passed: float, seconds: float) -> None:
         """What the shark does, with its mouth `passed` spaces beyond the fish's place."""
-        self._flow(State.ON_PLACE, State.EATEN, _between(SWALLOWING, fish.covered) * seconds)
+        self._flow(State.ON_PLACE, State.EATEN, _between(SWALLOWING, self._covered) * seconds)
         if passed > NEXT_SPACE:
             self._flow(State.PUT_DOWN, State.EATEN_FURTHER_ON, HANDLED * seconds)
 

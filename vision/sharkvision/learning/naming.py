@@ -69,7 +69,9 @@ def misfits(colours: Sequence[Array], names: Sequence[str], white: float) -> Arr
     """Squared spreads of each BGR from the usual plastic of each name, under each likely lamp."""
     palette = Palette(np.array([TYPICAL_BGR[name] for name in names]).reshape(-1, 3))
     seen = np.reshape(colours, (-1, 3)) * 255 / white
-    costs = np.array([_squared_spreads(palette, seen * np.exp([warmth, 0, -warmth])) for warmth in _LAMPS])
+    lit = (seen * np.exp([warmth, 0, -warmth]) for warmth in _LAMPS)
+    # The palette forgives glare, but saturation is what tells black from a dark green, and white from pink.
+    costs = np.array([_squared_spreads(palette, each) + palette.paleness(each) ** 2 for each in lit])
     return np.asarray(np.minimum(costs, OUTLIER + np.sqrt(costs)))
 
 
