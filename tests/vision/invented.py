@@ -15,12 +15,12 @@ from sharkvision.observer import MOST_PER_SECOND
 from tests.vision.table import calls
 from tools.footage.film import Film
 from tools.footage.make_tables import fair_game
-from tools.footage.variety import invent
+from tools.footage.variety import invent, roughened
 
 
 @cache
-def learned(seed):
-    design = invent(seed)
+def learned(seed, rough=False):
+    design = roughened(invent(seed), seed) if rough else invent(seed)
     world, random = World(design.toy), Random(seed)
     world.pose = design.pose
     players = Players(world, random)
@@ -37,9 +37,9 @@ def learned(seed):
     return calibrate(frames(), design.toy.spaces, design.toy.fish)
 
 
-def refereed(seed, number, hazards=None):
+def refereed(seed, number, hazards=None, rough=False):
     """The events of one game, and its truth."""
-    game, truth = fair_game(invent(seed), seed, number, hazards)
+    game, truth = fair_game(roughened(invent(seed), seed) if rough else invent(seed), seed, number, hazards)
     design = game.design
     every = round(design.rate / MOST_PER_SECOND)
     painter = Painter(design.toy, game.look)
@@ -49,4 +49,4 @@ def refereed(seed, number, hazards=None):
         for n, t in enumerate(game.frame_times())
         if n % every == 0
     )
-    return calls(frames, learned(seed)), truth
+    return calls(frames, learned(seed, True) if rough else learned(seed)), truth

@@ -99,6 +99,10 @@ def test_cloth_that_a_knock_uncovers_is_no_pair_of_blank_dice():
     assert_each_throw_read_once(events, truth)
 
 
+def test_a_patterned_cloth_under_a_shaking_camera_keeps_no_look_from_the_dice():
+    assert_each_throw_read_once(*refereed(505, 2, rough=True))
+
+
 @pytest.mark.parametrize(
     "seed",
     [

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from sharkvision.frame import Array, Frame
+from sharkvision.geometry import resample
 
 REACH = 3.2
 """Board units from the pivot: a wide picture that the board fills from top to bottom ends about here."""
@@ -26,7 +27,7 @@ class Arrivals:
     def __init__(self, spot_radius: float, frame: Frame, view: Array, gain: Array) -> None:
         """Whatever lies on the table in this frame has not arrived."""
         self._pixel = spot_radius / _SPOT
-        self._t = frame.t
+        self._t, self._view, self._moved_at = frame.t, view, -math.inf
         self._side = round(2 * REACH / self._pixel)
         self._lasting = self._shrink(frame.image, view, gain, (0, 0, self._side, self._side))
         self._before, self._recent = self._lasting.copy(), self._lasting.copy()
@@ -41,6 +42,12 @@ class Arrivals:
         )
         # The lasting picture knows the cloth that a hand uncovers, and the recent one a change of light.
         new = cv2.transform(cv2.min(cv2.absdiff(now, lasting), cv2.absdiff(now, recent)), _MEAN)
+        if view is not self._view:
+            self._view, self._moved_at = view, frame.t
+        if frame.t - self._moved_at < FADE_SECONDS:
+            # Far from the board its view is less exact, so the cloth's edges and the frame's seem to move.
+            edges = cv2.morphologyEx(lasting, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+            new = cv2.subtract(new, cv2.transform(edges, _MEAN / 2))
         still = cv2.subtract(new, cv2.transform(cv2.absdiff(now, before), _MEAN))
         plainness = cv2.subtract(cv2.blur(still, (_DIE, _DIE)), cv2.blur(new, (3 * _DIE, 3 * _DIE)))
         kept = math.exp(-abs(frame.t - self._t) / FADE_SECONDS)
@@ -78,5 +85,4 @@ class Arrivals:
     def _shrink(self, image: Array, view: Array, gain: Array, box: Sequence[int]) -> Array:
         x, y = (self._pixel * each - REACH for each in box[:2])
         to_board = np.array([[self._pixel, 0, x], [0, self._pixel, y], [0, 0, 1]])
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return cv2.transform(cv2.warpPerspective(image, view @ to_board, box[2:], flags=flags), np.diag(gain))
+        return cv2.transform(resample(image, view @ to_board, (box[2], box[3])), np.diag(gain))

@@ -1,0 +1,31 @@
+"""Colours as set-ups have measured them, in BGR, with the level of the print's white."""
+
+import numpy as np
+import pytest
+
+from sharkvision.learning.naming import name_fish
+from sharkvision.learning.pieces import Candidate
+
+
+@pytest.mark.parametrize(
+    ("colours", "white"),
+    [
+        pytest.param(
+            {"red": (16, 21, 96), "yellow": (19, 109, 111), "black": (18, 28, 18), "blue": (101, 46, 12)},
+            121,
+            id="black in green water",
+        ),
+        pytest.param(
+            {"red": (7, 9, 74), "yellow": (6, 59, 89), "green": (9, 35, 4), "white": (47, 64, 74)},
+            107,
+            id="white under a dim warm lamp",
+        ),
+    ],
+)
+def test_fish_get_the_names_that_people_give_them(colours, white):
+    candidates = [
+        Candidate(0.7 + lane / 5, 0, np.array([colour] * 3), (0.15, 0.1), 1)
+        for lane, colour in enumerate(colours.values())
+    ]
+    named = name_fish(candidates, None, {}, white)
+    assert {name: tuple(fish.samples[1]) for name, fish in named.items()} == colours
