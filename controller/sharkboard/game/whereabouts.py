@@ -36,7 +36,7 @@ COVERING = 1.5  # fish lengths: a faster mouth is reared in mid-step, or has bee
 NEXT_SPACE = 1.5  # spaces from a fish's middle to its nose after a move of one
 
 # Against the share that is covered, which is measured to about 0.2.
-GRASP = ((0.35, 1.0), (0.8, 0.2), (1.1, 0.0))  # what may be left for a hand to take hold of
+GRASP = ((0.35, 1.0), (0.8, 0.2), (0.95, 0.0))  # what may be left for a hand to take hold of
 # Within that error of 1 a stepping shark may rest short of the bite, so a call takes about as long as a rest.
 SWALLOWING = ((0.92, 0.0), (1.02, 2.7), (1.15, 2.9), (1.3, 16.0))
 SHOWS_THOUGH_EATEN = ((0.85, 0.0), (1.3, 1.0))  # through the open jaw, or under the lip at a slant
