@@ -170,6 +170,16 @@ def test_a_spared_fish_that_is_still_out_of_sight_is_not_called_again():
     assert [call.t for call in calls if isinstance(call, Swallowed)] == [2.6]
 
 
+def test_a_fish_that_is_spared_in_a_doubt_may_still_be_in_the_hand():
+    referee, calls = Referee(TRACK), []
+    for t in (n / 10 for n in range(140)):
+        if t == 11:
+            referee.reopen("red")
+        fish = Fish("red", 5.5, t <= 0.6, min(t / 2, 2), reached=0.6 < t < 1, escape_hidden=t > 0.6)
+        calls += referee.watch(Sighting(t, SHARK, (fish,)))
+    assert [type(call) for call in calls[1:]] == [Bite, Unclear, Bite]
+
+
 def test_a_fish_that_shows_through_the_open_jaw_is_eaten_all_the_same():
     assert 2.5 < watch(lambda covered: {"visible": True})[Swallowed].t < 3.2
 

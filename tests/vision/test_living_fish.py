@@ -11,7 +11,9 @@ from sharkboard.simulator.limbs import Limb
 from sharkboard.simulator.players import Players
 from sharkboard.simulator.world import World
 from sharkvision.frame import Frame
+from sharkvision.geometry import COLUMNS
 from sharkvision.observer import MOST_PER_SECOND, Observer
+from sharkvision.shark.tracker import SharkTracker
 from tests.vision.invented import learned
 from tools.footage.film import Film
 from tools.footage.variety import invent
@@ -117,6 +119,14 @@ def test_it_is_not_called_eaten(story, seconds):
     assert Scene().called_eaten(story, seconds) == []
 
 
-def test_a_fish_that_is_left_to_stand_is():
-    scene = Scene()
+@pytest.mark.parametrize("leap", [0, 0.42 * COLUMNS])
+def test_one_that_is_left_to_stand_is_though_the_shark_seems_to_leap_past_it(monkeypatch, leap):
+    scene, update = Scene(), SharkTracker.update
+    learned(1)
+
+    def mistaken(tracker, segments, turn, t):
+        update(tracker, segments, turn, t)
+        tracker.column += leap * (round(t * MOST_PER_SECOND) == 22)
+
+    monkeypatch.setattr(SharkTracker, "update", mistaken)
     assert scene.called_eaten(lambda _: iter(()), 6) == [pytest.approx(scene.fish.eaten_at + 0.5, abs=0.5)]

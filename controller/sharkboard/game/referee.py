@@ -102,8 +102,10 @@ class Referee:
     def reopen(self, fish: str) -> None:
         """Judges a spared fish afresh: if its place is still covered, that is a new bite."""
         if case := self._cases.get(fish):
+            if case.swallowed:  # after a mere doubt, the hand that may have it still counts
+                case.whereabouts = Whereabouts()
             case.withdraw()
-            case.whereabouts, case.overrun = Whereabouts(), False
+            case.overrun = False
 
     def _watch_shark(self, sighting: Sighting, speed: float) -> list[Call]:
         was_swimming = self._swimming

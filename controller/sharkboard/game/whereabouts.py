@@ -1,7 +1,8 @@
 """Where one fish is: a hidden Markov model in continuous time, fed with sightings.
 
-A fish that shows is on its place. Once it does not, the probability flows between the states at the rates
-below, and drains from each state that should have shown by now. Rates are per second.
+A fish that shows is on its place, or at the mouth between fingers. Once it does not, the probability flows
+between the states at the rates below, and drains from each that should have shown by now.
+Rates are per second.
 """
 
 import math
@@ -27,12 +28,12 @@ HANDLED_NEARBY = 1.0  # at a slant, the shark's head can hide the fingers
 HANDLED_UNSEEN = 0.005
 FOUND = 7.0  # a fish in a hand or put down shows, once the track ahead is in plain view
 CARRY_SECONDS = 3.0  # a child may hold a snatched fish out of the picture for this long
-BRIEF_CARRY_SECONDS = 0.75  # when the hand seems to have been after something else
+BRIEF_CARRY_SECONDS = 0.75  # when the hand has put down a neighbour, or has not hidden the fish
 KEPT_SHARE = 0.005  # of hands that leave: those that take the fish with them
 PUSHED_SHOWS = 2.5  # a pushed fish shows its nose at each chomp
 PUSHED_SHARE, STILL_PUSHED_SHARE = 0.08, 0.7  # of fish that vanish at the mouth; of those last seen pushed
 EMPTY_PLACE = 10.0  # how fast a place that looks empty is believed to be so
-COVERING = 1.5  # fish lengths: a faster mouth is reared in mid-step, or has been mixed up with a sleeve
+COVERING = 1.5  # fish lengths a second: a faster mouth is reared in mid-step, or mixed up with a sleeve
 NEXT_SPACE = 1.5  # spaces from a fish's middle to its nose after a move of one
 
 # Against the share that is covered, which is measured to about 0.2.

@@ -44,7 +44,7 @@ class Arrivals:
         new = cv2.transform(cv2.min(cv2.absdiff(now, lasting), cv2.absdiff(now, recent)), _MEAN)
         if view is not self._view:
             self._view, self._moved_at = view, frame.t
-        if frame.t - self._moved_at < FADE_SECONDS:
+        if abs(frame.t - self._moved_at) < FADE_SECONDS:
             # Far from the board its view is less exact, so the cloth's edges and the frame's seem to move.
             edges = cv2.morphologyEx(lasting, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
             new = cv2.subtract(new, cv2.transform(edges, _MEAN / 2))

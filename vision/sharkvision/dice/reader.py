@@ -27,12 +27,12 @@ class DiceReader:
 
     def see(self, frame: Frame, view: Array, gain: Array, shark: float) -> Dice | None:
         """`shark` is its column."""
-        calibration, look, places = self._calibration, self._look, self._tracker.places
+        calibration, look, known = self._calibration, self._look, self._tracker.places
         # Nothing near the shark's head is a die, since its eyes look like two white spots.
         reach = HEAD_LENGTH * calibration.fish_size[0] * 2 / 3
         head = polar(1.0, calibration.direction * (PIXEL * (shark + calibration.mouth.max()) - reach / 2))
-        self._looked = self._arrivals.find(frame, view, gain, [*places, *self._looked], MOST_PLACES)
-        places += [place for place in self._looked if math.dist(place, head) > reach]
+        self._looked = self._arrivals.find(frame, view, gain, [*known, *self._looked], MOST_PLACES)
+        places = self._tracker.due(frame.t) + [new for new in self._looked if math.dist(new, head) > reach]
         found = detect(frame.image, view, gain, places, look.spot_radius)
         dice = [die for die in found if die.light == look.light and math.dist(die.place, head) > reach]
         self._tracker.update(dice, frame.t)

@@ -48,8 +48,13 @@ class DiceTracker:
 
     @property
     def places(self) -> list[Array]:
-        """Where to look in the next frame."""
         return [die.place for die in self._dice]
+
+    def due(self, t: float) -> list[Array]:
+        """Where to look now. A die that has been counted needs only enough looks to be kept."""
+        return [
+            die.place for die in self._dice if not (die.counted and 0 <= t - die.seen_at < GAP_SECONDS / 2)
+        ]
 
     @property
     def throw(self) -> Dice | None:

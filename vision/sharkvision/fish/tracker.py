@@ -33,7 +33,7 @@ class FishTracker:
         self._behind_mouth: dict[str, bool] = {}
         """For each fish, whether its place is by the shark's body or behind it, where nothing is bitten."""
         self._lifted: dict[str, bool] = {}
-        """For each fish, whether its place was seen empty before the shark had passed."""
+        """For each fish, whether its place was seen empty ahead of the shark or at its mouth."""
 
     def update(self, look: Findings) -> tuple[Fish, ...]:
         self._pieces.update(look, keep=[*self.places.values()])
@@ -119,6 +119,8 @@ class FishTracker:
         covered = look.jaws.covered(piece.row, piece.column)
         if not covered:
             self._behind_mouth[colour] = wrap(piece.column - look.jaws.column) < 0
+        elif covered < HEAD_LENGTH / 2:  # the shark only seemed to have passed
+            self._behind_mouth[colour] = False
         if not self._behind_mouth[colour]:
             self._lifted[colour] = piece.gone
         return Fish(

@@ -71,7 +71,9 @@ class BoardCrop:
                 middles.append((moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]))
         if len(middles) < SIDES / 2:
             return self._unit
-        return np.asarray(scaling(CELL) @ _ellipse(np.array(middles, np.float32)))
+        view = np.asarray(scaling(CELL) @ _ellipse(np.array(middles, np.float32)))
+        radii = np.linalg.svd(view[:2, :2], compute_uv=False) / self._unit[0, 0]
+        return view if 1 / 2 < radii.min() <= radii.max() < 2 else self._unit
 
 
 def _trunk(thing: Array) -> Array:
@@ -82,10 +84,12 @@ def _trunk(thing: Array) -> Array:
 
 def _ellipse(points: Array) -> Array:
     """The view that puts the points on the unit circle, except the quarter that fit worst."""
+    view = np.eye(3)
     for _ in range(len(points) // 4 + 1):
         middle, axes, degrees = cv2.fitEllipseDirect(points)
+        if not all(1 < axis < math.inf for axis in axes):  # they lie on a point or a line
+            break
         turn = cv2.getRotationMatrix2D((0, 0), degrees, 1)[:, :2]
-        view = np.eye(3)
         view[:2, :2], view[:2, 2] = turn.T @ np.diag(axes) @ turn / 2, middle
         off = np.abs(np.linalg.norm(project(np.linalg.inv(view), points), axis=1) - 1)
         points = np.delete(points, off.argmax(), axis=0)

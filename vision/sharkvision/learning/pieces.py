@@ -18,7 +18,7 @@ from sharkvision.geometry import COLUMNS, PIXEL, Ring, wrap
 from sharkvision.learning.keyframes import STILLS_KEPT, Keyframe
 from sharkvision.learning.outline import LearnedShark
 from sharkvision.learning.path import FULL_LAP
-from sharkvision.learning.pictures import disc, median
+from sharkvision.learning.pictures import disc, median, spread
 from sharkvision.learning.strips import Strips
 
 MOST_FISH = 4
@@ -60,7 +60,7 @@ def find_line_up(
     shark_colour = usual_colour(shark.sides)
     rest, moments = _rest(keyframes, shark.columns), []
     # Two moments share one keyframe at most, so that neither decides the other's median.
-    for index in rest[:: 1 - STILLS_KEPT]:
+    for index in spread(rest[:: 1 - STILLS_KEPT], SIDES):
         strip = median([strips.of(key) for key in keyframes[max(index + 1 - STILLS_KEPT, 0) : index + 1]])
         segments = StripSegmenter(strips.empty[band], shark_colour).segment(strip[band])
         others = find_people(segments) | (segments.shark > 0.5)  # fingers and teeth can pass for pieces

@@ -18,7 +18,7 @@ from sharkvision.geometry import COLUMNS, PIXEL, polar, project, wrap
 from sharkvision.learning import causes
 from sharkvision.learning.account import Account, SetupError
 from sharkvision.learning.dice import learn_dice
-from sharkvision.learning.keyframes import MOST_KEYFRAMES, Film, gather
+from sharkvision.learning.keyframes import MOST_KEYFRAMES, STILLS_KEPT, Film, gather
 from sharkvision.learning.lap import Lap, find_lap
 from sharkvision.learning.naming import closest_colours, name_fish, white_level
 from sharkvision.learning.orbit import BoardCrop
@@ -160,7 +160,7 @@ class _Learner:
             calibration,
             keyframes[shark.lap],
             shark.columns[shark.lap],
-            keyframes[line_up.index - 2 : line_up.index + 1],
+            keyframes[line_up.index + 1 - STILLS_KEPT : line_up.index + 1],
         )
 
         few = evenly_round[::4]

@@ -18,7 +18,7 @@ from sharkvision.learning.stabiliser import warp
 
 _PLATE_SIZE = 2 * SIZE  # the strip is made from it, with two samples each way to a pixel
 MOST_STRIPS = 240
-"""Strips in memory at once, in 36 MB: those of a usual set-up, so that each is unwrapped only once."""
+"""Strips that are kept, in 36 MB: those of a usual set-up, so that each is unwrapped only once."""
 
 
 class Strips:
