@@ -28,11 +28,14 @@ class DiceReader:
     def see(self, frame: Frame, view: Array, gain: Array, shark: float) -> Dice | None:
         """`shark` is its column."""
         calibration, look, known = self._calibration, self._look, self._tracker.places
+        due = self._tracker.due(frame.t)
+        if len(known) >= 2 and not due:  # both dice were seen lying a moment ago, so none can have landed
+            return self._tracker.throw
         # Nothing near the shark's head is a die, since its eyes look like two white spots.
         reach = HEAD_LENGTH * calibration.fish_size[0] * 2 / 3
         head = polar(1.0, calibration.direction * (PIXEL * (shark + calibration.mouth.max()) - reach / 2))
         self._looked = self._arrivals.find(frame, view, gain, [*known, *self._looked], MOST_PLACES)
-        places = self._tracker.due(frame.t) + [new for new in self._looked if math.dist(new, head) > reach]
+        places = due + [new for new in self._looked if math.dist(new, head) > reach]
         found = detect(frame.image, view, gain, places, look.spot_radius)
         dice = [die for die in found if die.light == look.light and math.dist(die.place, head) > reach]
         self._tracker.update(dice, frame.t)
