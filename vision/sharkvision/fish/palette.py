@@ -31,7 +31,8 @@ class Palette:
 
     def paleness(self, colours: Array) -> Array:
         """For each row of BGR and each fish, the saturation that it lacks, in units of two hue spreads."""
-        return np.asarray(np.abs(self._hues) - np.abs(_hue_and_shade(colours)[0])[:, None]) / (2 * HUE_SPREAD)
+        lacking = np.abs(self._hues) - np.abs(_hue_and_shade(colours)[0])[:, None]
+        return np.asarray(lacking / (2 * HUE_SPREAD))
 
 
 def _hue_and_shade(colours: Array) -> tuple[Array, Array]:

@@ -65,7 +65,7 @@ class BoardCrop:
         middles = []
         for thing, bearing in zip(things, self._bearings, strict=True):
             shark = project(unit, polar(1.0, bearing)).round().astype(int).tolist()
-            near = cv2.circle(np.zeros_like(thing), shark, round(unit[0, 0]), 1, -1)
+            near: Array = cv2.circle(np.zeros_like(thing), shark, round(unit[0, 0]), 1, -1)
             moments = cv2.moments(_trunk(thing & near & free))
             if moments["m00"]:
                 middles.append((moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]))
