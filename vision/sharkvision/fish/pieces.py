@@ -131,6 +131,7 @@ def _confirm(piece: TrackedPiece, detection: Detection, weight: float) -> None:
 def _miss(piece: TrackedPiece, look: Findings) -> None:
     if piece.odds > 0 and piece.share(look.people, 4 * RADIUS):  # it may be taken, or changed for another
         piece.odds, piece.looks = piece.odds / 2, piece.looks / 2
+        piece.rivals = {colour: odds / 2 for colour, odds in piece.rivals.items()}
     if look.jaws.covered(piece.row, piece.column) < 1:  # a shark of the water's colour can pass for board
         piece.odds -= look.sharpness * LOOK * max(2 * piece.share(look.segments.board, RADIUS / 2) - 1, 0)
 
