@@ -114,3 +114,7 @@ def test_a_patterned_cloth_under_a_shaking_camera_keeps_no_look_from_the_dice():
 def test_a_faint_table_is_learned(seed):
     toy = invent(seed).toy
     assert (learned(seed).track, learned(seed).printed_spaces) == (toy.track, toy.spaces)
+
+
+def test_a_table_is_learned_although_its_shark_stops_reared_on_the_far_side():
+    assert learned(511, rough=True).track.spaces == invent(511).toy.spaces

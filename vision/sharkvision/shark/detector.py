@@ -25,15 +25,17 @@ class SharkDetector:
                 for side in sides
             ]
         )
+        self._cores = np.array([cv2.erode(side, np.ones((2 * _REACH + 1, 1))) for side in self._sides])
+        """What stays covered when it rears, which at a slant carries the head across the track."""
         wider = np.pad(self._sides, ((0, 0), (0, 0), (_REACH, _REACH)))
         self._surroundings = np.array([cv2.dilate(side, np.ones((2 * _REACH + 1,) * 2)) for side in wider])
 
-    def fit(self, segments: Segments, side: float) -> Array:
+    def fit(self, segments: Segments, side: float, *, reared: bool = False) -> Array:
         """For each column of cells: from -1 if the silhouette there lies on the board to 1 if on the shark.
 
         `side` is the column that says from which side the camera sees the shark. People count for nothing.
         """
-        silhouette = blend(self._sides, side)
+        silhouette = blend(self._cores if reared else self._sides, side)
         votes = segments.shark - segments.board - segments.piece
         products = silhouette.T @ cut(votes, -ANCHOR // CELL, CELLS + WINDOW // CELL)
         rows, columns = products.strides

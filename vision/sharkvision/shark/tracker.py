@@ -56,5 +56,7 @@ class SharkTracker:
             fit = self._detector.fit(segments, best * CELL + self._turn)
         near = np.arange(best - REARING // CELL, best + REARING // CELL + 1)
         fit = fit[near % CELLS]
+        if 0 < fit.max() <= IN_VIEW:
+            fit = self._detector.fit(segments, best * CELL + self._turn, reared=True)[near % CELLS]
         found = fit.max() - IN_VIEW / 2 * (jumped and self.column is not None) > IN_VIEW
         return (int(near[0]) + peak(fit)) * CELL if found else None, jumped
