@@ -180,6 +180,32 @@ def test_a_fish_that_is_spared_in_a_doubt_may_still_be_in_the_hand():
     assert [type(call) for call in calls[1:]] == [Bite, Unclear, Bite]
 
 
+@pytest.mark.parametrize("seen_empty", [False, True])
+@pytest.mark.parametrize("hand_leaves", [10, 12, 16])
+def test_r16_a_fish_that_is_spared_in_a_hand_is_not_called_when_the_hand_leaves(hand_leaves, seen_empty):
+    referee, calls = Referee(TRACK), []
+    for t in (n / 10 for n in range(300)):
+        if t == 11:
+            referee.reopen("red")
+        hidden, covered, missing = 0.5 < t < hand_leaves, t / 2 * (t < 14), t >= (1 if seen_empty else 14)
+        fish = Fish("red", 5.5, t <= 0.5, covered, 0.5 < t < 1, escape_hidden=hidden, missing=missing)
+        mouth = 5.2 + (t if t < 8 else max(t - 3, 8)) / 2  # it waits during the doubt
+        calls += referee.watch(Sighting(t, replace(SHARK, mouth=mouth), (fish,), hands=hidden))
+    assert next(call.t for call in calls if isinstance(call, Unclear)) < 11
+    assert not [call for call in calls if isinstance(call, Swallowed) and call.t >= 11]
+
+
+def test_a_fish_that_is_spared_with_its_tip_showing_is_eaten_by_the_next_step():
+    referee, calls = Referee(TRACK), []
+    for t in (n / 10 for n in range(100)):
+        if t == 7:
+            referee.reopen("red")
+        fish = Fish("red", 5.5, t < 8, min(t / 2, 1) if t < 8 else t - 7)
+        calls += referee.watch(Sighting(t, SHARK, (fish,)))
+    assert next(call.t for call in calls if isinstance(call, Unclear)) < 7
+    assert [call.t for call in calls if isinstance(call, Swallowed)] == [pytest.approx(8.5, abs=0.2)]
+
+
 def test_a_fish_that_shows_through_the_open_jaw_is_eaten_all_the_same():
     assert 2.5 < watch(lambda covered: {"visible": True})[Swallowed].t < 3.2
 

@@ -102,7 +102,9 @@ class Referee:
     def reopen(self, fish: str) -> None:
         """Judges a spared fish afresh: if its place is still covered, that is a new bite."""
         if case := self._cases.get(fish):
-            if case.swallowed:  # after a mere doubt, the hand that may have it still counts
+            if case.handled or case.last.missing:
+                case.whereabouts.spare()
+            else:
                 case.whereabouts = Whereabouts()
             case.withdraw()
             case.overrun = False

@@ -50,6 +50,8 @@ class Whereabouts:
         """Seconds for which a hand that took it need not show."""
         self._covered = 0.0
         """The share that the mouth has settled on."""
+        self._spared = False
+        """It was ruled not to be eaten while out of sight, and has not been seen since."""
 
     @property
     def likeliest(self) -> State:
@@ -71,7 +73,7 @@ class Whereabouts:
         held = self.belief[State.IN_HAND] * (fish.reached and fish.covered > 0)  # between the fingers
         rest = 1 - eaten - held
         along = rest * (STILL_PUSHED_SHARE if pushed else PUSHED_SHARE * (fish.covered > 0) * (1 - deep))
-        self.belief, self._carry = dict.fromkeys(State, 0.0), 0.0
+        self.belief, self._carry, self._spared = dict.fromkeys(State, 0.0), 0.0, False
         self.belief |= {
             State.ON_PLACE: rest - along,
             State.IN_HAND: held,
@@ -94,6 +96,12 @@ class Whereabouts:
         if fish.escape_hidden:
             self._exchange(State.IN_HAND, State.PUT_DOWN, HANDLED * seconds)
 
+    def spare(self) -> None:
+        """It was ruled not to be eaten, so the hand that was at it has taken it."""
+        self._spared = True
+        for state in (State.EATEN, State.EATEN_FURTHER_ON):
+            self._flow(state, State.IN_HAND, math.inf)
+
     def hand_was_busy(self) -> None:
         """The hand that came near has put down a neighbour, so this fish is hardly being held as well."""
         self._carry = min(self._carry, BRIEF_CARRY_SECONDS)
@@ -104,7 +112,7 @@ class Whereabouts:
     def bite(self, passed: float, seconds: float) -> None:
         """What the shark does, with its mouth `passed` spaces beyond the fish's place."""
         self._flow(State.ON_PLACE, State.EATEN, _between(SWALLOWING, self._covered) * seconds)
-        if passed > NEXT_SPACE:
+        if passed > NEXT_SPACE and not self._spared:
             self._flow(State.PUT_DOWN, State.EATEN_FURTHER_ON, HANDLED * seconds)
 
     def look(self, fish: Fish, seconds: float) -> None:
