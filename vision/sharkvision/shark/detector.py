@@ -33,10 +33,13 @@ class SharkDetector:
     def fit(self, segments: Segments, side: float, *, reared: bool = False) -> Array:
         """For each column of cells: from -1 if the silhouette there lies on the board to 1 if on the shark.
 
-        `side` is the column that says from which side the camera sees the shark. People count for nothing.
+        `side` is the column that says from which side the camera sees the shark. People count for nothing,
+        but against a `reared` shark: its smaller silhouette would fit behind a hand on the head.
         """
         silhouette = blend(self._cores if reared else self._sides, side)
         votes = segments.shark - segments.board - segments.piece
+        if reared:
+            votes -= segments.person
         products = silhouette.T @ cut(votes, -ANCHOR // CELL, CELLS + WINDOW // CELL)
         rows, columns = products.strides
         diagonals = np.lib.stride_tricks.as_strided(
