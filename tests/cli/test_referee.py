@@ -67,6 +67,26 @@ def test_from_set_up_to_commentary_events_and_annotated_video(tmp_path):
     assert 0.9 <= events[2]["confidence"] <= 1
 
 
+def test_what_is_pointed_out_on_the_command_line_reaches_the_set_up(tmp_path):
+    save(set_up_frames(), tmp_path / "setup.mp4", 5)
+    pointing = ["--centre", "50,50", "--fish-at", "rød=2 %, 2 %"]
+    done = run(tmp_path, "calibrate", "--video", "setup.mp4", "--picture", "seen.png", *pointing)
+    assert done.returncode != 0
+    assert "The red fish was pointed out" in done.stderr
+    assert cv2.imread(str(tmp_path / "seen.png")) is not None
+    assert not (tmp_path / "board.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("option", "typed"), [("--centre", "48"), ("--nose", "450,740"), ("--fish-at", "28,43")]
+)
+def test_a_point_that_cannot_be_read_is_refused_with_an_example(tmp_path, option, typed):
+    done = run(tmp_path, "calibrate", "--video", "setup.mp4", option, typed)
+    assert done.returncode != 0
+    assert f"{option} " in done.stderr
+    assert " like " in done.stderr
+
+
 def test_a_camera_is_read_no_faster_than_asked(rpicam):  # noqa: F811
     with open_camera("ribbon", (256, 192), 30) as camera:
         began = time.monotonic()

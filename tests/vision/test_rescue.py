@@ -7,6 +7,7 @@ import pytest
 
 from sharkvision.geometry import polar, project
 from sharkvision.learning import Pointers, SetupError, gather, learn, pieces
+from sharkvision.observer import Observer
 from tests.vision.table import FISH, calibration, set_up_frames
 
 
@@ -40,3 +41,18 @@ def test_a_fish_that_is_pointed_out_beside_the_track_is_refused():
     with pytest.raises(SetupError) as failure:
         learn(film(), None, None, Pointers(fish={"red": percent(0.2, 0)}))
     assert failure.value.kind == "setup_fish_off_track"
+
+
+@pytest.mark.parametrize("degrees", [-5, 5])
+def test_a_nose_that_is_pointed_out_moves_the_mouth_as_far(degrees):
+    learned = calibration()
+    mouth = Observer(learned).see(set_up_frames()[-1]).shark.mouth
+    parked = learned.dividers[0] + mouth * 360 / learned.track.spaces
+    rescued = learn(film(), None, FISH, Pointers(nose=percent(1, parked + degrees)))
+    assert rescued.mouth_shift == pytest.approx(degrees, abs=3)
+
+
+def test_a_nose_that_is_pointed_out_far_from_the_shark_is_refused():
+    with pytest.raises(SetupError) as failure:
+        learn(film(), None, FISH, Pointers(nose=percent(1, calibration().dividers[0] + 180)))
+    assert failure.value.kind == "setup_nose_elsewhere"
