@@ -89,10 +89,11 @@ class Stage:
         classes = cv2.resize(
             self._classes[1:].transpose(1, 2, 0), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA
         )
+        learned = 255 * shark_colour * light * np.exp(random.normal(0, 0.05, 3)) * 0.8 + u(0, 15)
         return Example(
             seen,
             self._film(empty * np.float32(light), still=True),
-            np.float32(255 * shark_colour * light * np.exp(random.normal(0, 0.05, 3)) * 0.8 + u(0, 15)),
+            np.float32(learned.clip(0, 255)),
             np.uint8(classes * 255 + 0.5),
             self._piece_truth(),
         )
