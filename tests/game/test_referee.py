@@ -170,14 +170,18 @@ def test_a_spared_fish_that_is_still_out_of_sight_is_not_called_again():
     assert [call.t for call in calls if isinstance(call, Swallowed)] == [2.6]
 
 
-def test_a_fish_that_is_spared_in_a_doubt_may_still_be_in_the_hand():
+@pytest.mark.parametrize("shark_hidden", [False, True])
+@pytest.mark.parametrize("hand", ["reached", "approached"])
+@pytest.mark.parametrize("vanishes", [0.6, 0.9])
+def test_a_fish_that_is_spared_in_a_doubt_may_still_be_in_the_hand(vanishes, hand, shark_hidden):
     referee, calls = Referee(TRACK), []
-    for t in (n / 10 for n in range(140)):
+    for t in (n / 10 for n in range(200)):
         if t == 11:
             referee.reopen("red")
-        fish = Fish("red", 5.5, t <= 0.6, min(t / 2, 2), reached=0.6 < t < 1, escape_hidden=t > 0.6)
-        calls += referee.watch(Sighting(t, SHARK, (fish,)))
-    assert [type(call) for call in calls[1:]] == [Bite, Unclear, Bite]
+        fish = Fish("red", 5.5, t <= vanishes, min(t / 2, 2), escape_hidden=t > 0.6, **{hand: 0.6 < t < 1})
+        shark = replace(SHARK, seen=not (shark_hidden and 1 < t < 11.5))
+        calls += referee.watch(Sighting(t, shark, (fish,)))
+    assert [type(call) for call in calls[1:] if call.t >= 11] == [Bite, Unclear]
 
 
 @pytest.mark.parametrize("seen_empty", [False, True])

@@ -56,6 +56,8 @@ class _Case:
     waited: float = 0.0
     handled: bool = False
     """A hand has been at it since it was last seen."""
+    hand_near: bool = False
+    """A hand was at it or close by when it was last seen, or has been since."""
     reached_at: float = -math.inf
     """When a hand was last at it while it was out of sight."""
     overrun: bool = False
@@ -102,7 +104,7 @@ class Referee:
     def reopen(self, fish: str) -> None:
         """Judges a spared fish afresh: if its place is still covered, that is a new bite."""
         if case := self._cases.get(fish):
-            if case.handled or case.last.missing:
+            if case.last.missing or ((case.handled or case.hand_near) and not case.last.visible):
                 case.whereabouts.spare()
             else:
                 case.whereabouts = Whereabouts()
@@ -165,6 +167,7 @@ class Referee:
             whereabouts.handle(replace(case.last, visible=False, reached=True, escape_hidden=True), seconds)
             case.handled, seconds = True, 0
         case.unpushed_for += seconds
+        case.hand_near = fish.reached or fish.approached or (case.hand_near and not fish.visible)
         if fish.visible:
             whereabouts.seen(fish, pushed=self._is_pushed(case, fish))
             case.handled, case.last_visible = False, fish

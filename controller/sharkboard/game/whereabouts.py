@@ -99,7 +99,7 @@ class Whereabouts:
     def spare(self) -> None:
         """It was ruled not to be eaten, so the hand that was at it has taken it."""
         self._spared = True
-        for state in (State.EATEN, State.EATEN_FURTHER_ON):
+        for state in (State.ON_PLACE, State.EATEN, State.EATEN_FURTHER_ON):
             self._flow(state, State.IN_HAND, math.inf)
 
     def hand_was_busy(self) -> None:
