@@ -33,19 +33,14 @@ class SharkDetector:
     def fit(self, segments: Segments, side: float, *, reared: bool = False) -> Array:
         """For each column of cells: from -1 if the silhouette there lies on the board to 1 if on the shark.
 
-        `side` is the column that says from which side the camera sees the shark. People count for nothing,
-        but against a `reared` shark: its smaller silhouette would fit behind a hand on the head.
+        `side` is the column that says from which side the camera sees the shark. People count for nothing.
         """
         silhouette = blend(self._cores if reared else self._sides, side)
-        votes = segments.shark - segments.board - segments.piece
-        if reared:
-            votes -= segments.person
-        products = silhouette.T @ cut(votes, -ANCHOR // CELL, CELLS + WINDOW // CELL)
-        rows, columns = products.strides
-        diagonals = np.lib.stride_tricks.as_strided(
-            products, (len(products), CELLS), (rows + columns, columns)
-        )
-        return np.asarray(diagonals.sum(axis=0) / (silhouette.sum() + 1))
+        return _mean_under(silhouette, segments.shark - segments.board - segments.piece)
+
+    def hidden(self, segments: Segments, side: float) -> Array:
+        """For each column of cells: the share of a reared shark there that people would hide."""
+        return _mean_under(blend(self._cores, side), segments.person)
 
     def surroundings(self, column: float, side: float) -> Array:
         """The cells in which any part of the shark may be."""
@@ -53,3 +48,10 @@ class SharkDetector:
         columns = (round((column - ANCHOR) / CELL) + np.arange(-_REACH, WINDOW // CELL + _REACH)) % CELLS
         cells[:, columns] = blend(self._surroundings, side) > 0.5
         return cells
+
+
+def _mean_under(silhouette: Array, votes: Array) -> Array:
+    products = silhouette.T @ cut(votes, -ANCHOR // CELL, CELLS + WINDOW // CELL)
+    rows, columns = products.strides
+    diagonals = np.lib.stride_tricks.as_strided(products, (len(products), CELLS), (rows + columns, columns))
+    return np.asarray(diagonals.sum(axis=0) / (silhouette.sum() + 1))

@@ -57,6 +57,9 @@ class SharkTracker:
         near = np.arange(best - REARING // CELL, best + REARING // CELL + 1)
         fit = fit[near % CELLS]
         if 0 < fit.max() <= IN_VIEW:
-            fit = self._detector.fit(segments, best * CELL + self._turn, reared=True)[near % CELLS]
+            side = best * CELL + self._turn
+            fit = self._detector.fit(segments, side, reared=True)[near % CELLS]
+            # The smaller silhouette would fit behind a hand on the head. People must not move its peak.
+            fit -= self._detector.hidden(segments, side)[near[fit.argmax()] % CELLS]
         found = fit.max() - IN_VIEW / 2 * (jumped and self.column is not None) > IN_VIEW
         return (int(near[0]) + peak(fit)) * CELL if found else None, jumped
