@@ -99,6 +99,13 @@ def test_cloth_that_a_knock_uncovers_is_no_pair_of_blank_dice():
     assert_each_throw_read_once(events, truth)
 
 
+@pytest.mark.xfail(
+    raises=AssertionError, strict=True, reason="it waits for the hand (docs/internals/vision.md)"
+)
+def test_a_bite_just_after_a_hand_is_called_within_the_scorers_limit():
+    assert_called_right(*refereed(10, 2))
+
+
 def test_a_patterned_cloth_under_a_shaking_camera_keeps_no_look_from_the_dice():
     assert_each_throw_read_once(*refereed(505, 2, rough=True))
 
