@@ -12,6 +12,11 @@ from tests.web.phone import SETTINGS
 from tests.web.table import NO_CAMERA, eventually
 
 BETWEEN_TAPS, SLOWLY, AT_LEISURE = 300, 700, 1000  # milliseconds
+HOLD_STILL = """(button) => {
+  button.scrollIntoView({ block: "center" });
+  const top = `${button.getBoundingClientRect().top}px`;
+  Object.assign(button.style, { top, position: "fixed", zIndex: 1 });
+}"""
 CHOICES = {"dice": "pi", "language": "en", "faces": ["red", "blue"], "suggest_only": True}
 CHOICES |= {"game": "classic", "young": False, "head_start": {}, "fast_start": False, "pace": "normal"}
 
@@ -180,6 +185,8 @@ def test_nor_do_those_that_need_a_camera_or_a_microphone(phone_at):
     finger.show(idle, "#camera")
     double_tap_each(phone, finger, "Use this phone")
     eventually(picture_shows)  # It moves the buttons under it.
+    # On a busy machine the picture comes and goes, which would move the button from under the finger.
+    phone.sees("button", "Stop being the camera").evaluate(HOLD_STILL)
     double_tap_each(phone, finger, "Stop being the camera")
 
 
