@@ -13,8 +13,8 @@ games: .venv/runtime
 	$(BIN)/python -m tools.games.many
 
 soak: .venv/dev
-	$(BIN)/python -m tools.soak.games
-	$(BIN)/python -m tools.soak.kills
+	$(BIN)/python -m tests.soak.games
+	$(BIN)/python -m tests.soak.kills
 
 # Each part runs even if another misses its aim.
 bench: .venv/dev

@@ -1,4 +1,4 @@
-"""That the motor stops, and stays stopped. How soon is for tools.benchmarks.stop_times."""
+"""That the motor stops, and stays stopped. How soon is for tests.faults.stop_times."""
 
 import json
 import signal

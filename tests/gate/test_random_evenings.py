@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 from sharkboard.power.interlock import Interlock
-from tools.gate.evening import play_evening
-from tools.gate.run import STEPS_AN_EVENING
+from tests.gate.evening import play_evening
+from tests.gate.run import STEPS_AN_EVENING
 
 CHECKS = {
     "_stale": 45,

@@ -11,8 +11,8 @@ from sharkboard.power.interlock import Conditions, Demand, Interlock, Word
 from sharkboard.runtime.service import Service
 from sharkboard.services import terminal
 from sharkboard.simulator.electrics import Fault
+from tests.gate.table import open_table
 from tools.games.playing import of_kind, step_for, step_until
-from tools.gate.table import open_table
 
 
 class Bench:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tools.soak.table import MISHAPS
+from tests.soak.table import MISHAPS
 
 pytestmark = pytest.mark.process
 
@@ -25,10 +25,10 @@ def run(*command):
 
 
 def test_games_with_random_faults_end_without_a_loose_motor_or_a_leak():
-    builds = run("tools.soak.games", "--games=30")
+    builds = run("tests.soak.games", "--games=30")
     assert {part for build in builds for part in build["mishaps"]} == set(MISHAPS)
     assert all(build["visits"] for build in builds)
 
 
 def test_kills_leave_every_file_readable_and_every_finished_game_in_the_history():
-    assert run("tools.soak.kills", "--kills=10")[0]["kills"] == 10
+    assert run("tests.soak.kills", "--kills=10")[0]["kills"] == 10

@@ -1,4 +1,4 @@
-"""Times each fault until the motor is off: python -m tools.benchmarks.stop_times [FAULT...]"""
+"""Times each fault until the motor is off: python -m tests.faults.stop_times [FAULT...]"""
 
 import sys
 

@@ -1,9 +1,9 @@
-"""Random evenings against the motor's promises: `python -m tools.gate.run [STEPS]`, a million by default."""
+"""Random evenings against the motor's promises: `python -m tests.gate.run [STEPS]`, a million by default."""
 
 import sys
 from collections import Counter
 
-from tools.gate.evening import play_evening
+from tests.gate.evening import play_evening
 
 STEPS_AN_EVENING = 2500
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from sharkboard.game import events
 from sharkboard.simulator.electrics import Fault
-from tools.gate.table import LONGEST_RUN_SECONDS
+from tests.gate.table import LONGEST_RUN_SECONDS
 
 OFF_WITHIN = {
     Fault.STALL: 0.5,

@@ -9,8 +9,8 @@ from unittest.mock import patch
 from sharkboard.game import commands
 from sharkboard.runtime.service import Service
 from sharkboard.simulator.electrics import Fault
-from tools.gate.audit import Audit
-from tools.gate.table import open_table
+from tests.gate.audit import Audit
+from tests.gate.table import open_table
 
 FAULTS = (Fault.STALL, Fault.SWITCH_OFF, Fault.SLIPPING, Fault.ERRATIC, Fault.NO_PACK, Fault.WRONG_VOLTAGE)
 DELAYS = (0, 0, 0, 0.05, 0.3, 2, 12)

@@ -16,7 +16,7 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 
 from tests.firmware.board import eventually
-from tools.soak.table import open_table
+from tests.soak.table import open_table
 
 HANG_SECONDS = 300
 BUILDS = (("mcp3008", False, 0.72), ("pico", False, 0.26), ("pico", True, 0.02))

@@ -23,8 +23,8 @@ from sharkboard.web.address import listen
 from sharkboard.web.server import serve_page
 from sharkvision.sighting import Sighting
 from tests.firmware.board import eventually
-from tools.soak.parts import Pico, SoundCard
-from tools.soak.phones import Phones
+from tests.soak.parts import Pico, SoundCard
+from tests.soak.phones import Phones
 
 MISHAPS = {
     "camera": ("lost", "covered"),
