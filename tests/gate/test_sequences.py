@@ -7,7 +7,7 @@ import pytest
 
 from sharkboard.game.commands import MarkEaten, Pause, RaiseDoubt, Resume, RunShark, Start, Stop
 from sharkboard.game.events import Notice
-from sharkboard.power.interlock import Conditions, Demand, Interlock, Word
+from sharkboard.power.interlock import Conditions, Consent, Demand, Interlock
 from sharkboard.runtime.service import Service
 from sharkboard.services import terminal
 from sharkboard.simulator.electrics import Fault
@@ -307,7 +307,7 @@ def test_the_interlock_lets_nothing_past_the_countdown(before, demand):
     interlock = Interlock()
     interlock.sense(Conditions(0))
     assert not interlock.request(Demand.COUNT)
-    interlock.accept(Word(0))
+    interlock.accept(Consent(0))
     interlock.request(before)
     interlock.sense(Conditions(0.9))
     assert (interlock.request(demand), interlock.motor_on) == (False, False)

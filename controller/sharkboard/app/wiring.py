@@ -8,7 +8,7 @@ from sharkboard.app.sound import open_announcer
 from sharkboard.devices.computer import on_a_pi
 from sharkboard.game.events import Started
 from sharkboard.game.game import Game
-from sharkboard.power.interlock import WORD_SECONDS, Interlock
+from sharkboard.power.interlock import QUEUE_SECONDS, Interlock
 from sharkboard.runtime.loop import Loop
 from sharkboard.runtime.rig import Rig
 from sharkboard.settings.sections import Settings
@@ -49,7 +49,7 @@ def open_loop(
         )
         stack.callback(rig.drive.stop)  # First on the way out, before anything that may be slow to close.
         # A request is on its way for real seconds, however fast the simulated ones pass.
-        interlock = Interlock(WORD_SECONDS * max(table.speed, 1) if table else WORD_SECONDS)
+        interlock = Interlock(QUEUE_SECONDS * max(table.speed, 1) if table else QUEUE_SECONDS)
         game = Game(equipment, settings.game, Random(table.seed if table else seed), interlock=interlock)
         loop = Loop(rig, game, announcer)
         loop.listeners.append(lambda event: rig.drive.count_game() if isinstance(event, Started) else None)

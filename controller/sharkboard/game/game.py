@@ -21,13 +21,13 @@ from sharkboard.power.interlock import (
     BOARD_LOST,
     CAMERA_LOST,
     FRESH_SECONDS,
-    LONGEST_WAIT_SECONDS,
+    MAX_WAIT_SECONDS,
     STALE_SECONDS,
     Conditions,
+    Consent,
     Demand,
     Interlock,
     Sight,
-    Word,
 )
 from sharkboard.power.progress import Position
 from sharkboard.protocol.options import Options
@@ -254,24 +254,26 @@ class Game:
             self.chase.set_in_play(phase is Phase.PLAYING, now)
         return True
 
-    def _admit(self, command: commands.Launch | commands.Resume, arrived: float) -> Word:
+    def _admit(self, command: commands.Launch | commands.Resume, arrived: float) -> Consent:
         if not isinstance(command, commands.Resume):
             self.check_between_games()
         elif not self.can_resume:
             raise RefusedError("not_paused", "No game is paused. Start one with `sharkboard play`.")
-        word = Word(arrived, self._sight)
+        consent = Consent(arrived, self._sight)
         if isinstance(command, commands.RunShark):
-            lap = Word(arrived, Sight.FRAMES, ("not_calibrated", "setting_up"))
-            word = lap if command.purpose == "lap" else Word(arrived, Sight.NOTHING, ("not_calibrated",))
+            lap = Consent(arrived, Sight.FRAMES, ("not_calibrated", "setting_up"))
+            consent = (
+                lap if command.purpose == "lap" else Consent(arrived, Sight.NOTHING, ("not_calibrated",))
+            )
         elif self._by_hand:  # No motor can start, so a picture that would not pause the game will do.
-            word = Word(arrived, Sight.NOTHING)
-            if refusal := self.interlock.refusal(word) or self.blindness:
+            consent = Consent(arrived, Sight.NOTHING)
+            if refusal := self.interlock.refusal(consent) or self.blindness:
                 raise RefusedError.of(refusal)
-        if refusal := self.interlock.refusal(word):
+        if refusal := self.interlock.refusal(consent):
             raise RefusedError.of(refusal)
-        return word
+        return consent
 
-    def _start(self, command: commands.Start, word: Word, now: float) -> list[Event]:
+    def _start(self, command: commands.Start, consent: Consent, now: float) -> list[Event]:
         options = options_for(command.options, self.usual_options, self.match)
         check_dice(options, self.equipment)
         again = self._outcome.drawn or (self.match and options.game == "match")
@@ -280,17 +282,17 @@ class Game:
         ended = [] if options.game == "match" else self._end_match(now)
         self.match = options if options.game == "match" else None
         self.options, self.chase, self._outcome = options, None, Outcome(self._players)
-        told = self._go_on(word, now)
+        told = self._go_on(consent, now)
         # Not before a countdown, where it would call hands to a shark that is about to start.
         return [*ended, *(self._head_starts(options, now) if self._by_hand and told else ()), *told]
 
     def _send(
-        self, command: commands.RunShark | commands.Park | commands.TryBite, word: Word, now: float
+        self, command: commands.RunShark | commands.Park | commands.TryBite, consent: Consent, now: float
     ) -> list[Event]:
         if (manoeuvre := manoeuvres.plan(command, self.equipment, self.usual_options, self.scene)) is None:
             return self._with_head_starts(manoeuvres.parked(now))
         self.chase, self.manoeuvre = None, manoeuvre
-        return self._go_on(word, now)
+        return self._go_on(consent, now)
 
     def _with_head_starts(self, outcome: Event) -> list[Event]:
         parked = outcome == manoeuvres.parked(outcome.t)
@@ -301,21 +303,21 @@ class Game:
         alike = len({spaces.get(fish, 0) for fish in self.equipment.fish}) == 1
         return [events.HeadStarts(now, spaces, alike)] if spaces else []
 
-    def _resume(self, word: Word, now: float) -> list[Event]:
+    def _resume(self, consent: Consent, now: float) -> list[Event]:
         if self.chase and self.phase is Phase.OVER:
             self.chase.disputes.reopen(self._outcome.still_in, now)
             self._outcome = Outcome()
-            return [events.Reopened(now), *self._go_on(word, now)]
+            return [events.Reopened(now), *self._go_on(consent, now)]
         if doubt := self.doubt:
-            self.interlock.accept(word)
+            self.interlock.accept(consent)
             self._go(Trigger.DOUBT, now)
             return [events.Doubt(now, doubt.fish, doubt.why, doubt.reason)]
-        return self._go_on(word, now)
+        return self._go_on(consent, now)
 
-    def _go_on(self, word: Word, now: float) -> list[Event]:
+    def _go_on(self, consent: Consent, now: float) -> list[Event]:
         if self._by_hand:
             return self._ask_for_the_switch(now)
-        self.interlock.accept(word)
+        self.interlock.accept(consent)
         self._go(Trigger.WORD, now)
         return []
 
@@ -364,7 +366,7 @@ class Game:
         if not set_off or not fewest_players(self.next_options) <= len(self.scene.players) <= MOST_PLAYERS:
             return []
         try:
-            return self._start(commands.Start(), Word(now), now) + self._set_off(now)
+            return self._start(commands.Start(), Consent(now), now) + self._set_off(now)
         except RefusedError as error:
             return [events.Notice.of(now, error.problem)]
 
@@ -373,7 +375,7 @@ class Game:
             self._go(Trigger.HANDS_GONE, now)
         elif self.scene and self.scene.swimming:
             return self._set_off(now)
-        elif now - self._since > LONGEST_WAIT_SECONDS and (self.chase or self.manoeuvre):
+        elif now - self._since > MAX_WAIT_SECONDS and (self.chase or self.manoeuvre):
             return self._stop("left", now)
         return []
 

@@ -1,8 +1,13 @@
 """The one gate before the motor. Every countdown and every switching on passes it, and it alone says no.
 
-Invariants: the motor is on only under a person's word that no later halt, fault or freeze has voided, and
-after a whole countdown. Under one word it starts again by itself in three cases, never with a hand in view:
-after a gentle rest, with no countdown; and after a doubt or the off-and-on of B5, with one.
+A start takes time: the request waits in queues, and a countdown follows. Meanwhile someone may press Stop,
+the process may freeze, or the camera may go dark. So a request is no order. It is a `Consent`, stamped with
+its arrival, and it is checked against the `Conditions` anew at every step for as long as it stands. The game
+says what it wants of the motor with a `Demand`, and pauses when `fault` names a problem.
+
+Invariants: the motor is on only under a consent that no later halt, fault or freeze has voided, and after a
+whole countdown. Under one consent it starts again by itself in three cases, never with a hand in view: after
+a gentle rest, with no countdown; and after a doubt or the off-and-on for erratic running, with one.
 """
 
 import math
@@ -12,14 +17,14 @@ from enum import Enum, auto
 from sharkboard.protocol.problems import Problem
 
 COUNT_FROM = 3
-WORD_SECONDS = 10.0  # after this long on its way, nobody expects a start any more
+QUEUE_SECONDS = 10.0  # after this long in a queue, nobody expects a start any more
 FREEZE_SECONDS, RUNNING_FREEZE_SECONDS = 1.0, 0.4  # between two steps; the second is the motor's lease
 THAW_SECONDS = 1.0  # what was sent during a freeze arrives just after it, in any order
 FRESH_SECONDS = 0.45  # an older picture does not keep the motor on
 STALE_SECONDS = 0.8  # and one this old allows no game at all
 SLOW_SECONDS = FRESH_SECONDS / 2  # a frame that takes this long is too old before the next is ready
-LONGEST_REST_SECONDS, LONGEST_WAIT_SECONDS = 20.0, 60.0
-MOST_RESTARTS = 3
+MAX_REST_SECONDS, MAX_WAIT_SECONDS = 20.0, 60.0
+MAX_RESTARTS = 3
 
 CAMERA_LOST = Problem("camera_lost", "The camera gives no picture. Check its cable.")
 BOARD_LOST = Problem(
@@ -32,9 +37,9 @@ class Demand(Enum):
 
     NONE = auto()
     STANDBY = auto()
-    """Off during a doubt, with the word still standing."""
+    """Off during a doubt, with the consent still standing."""
     WAIT = auto()
-    """Off until the hands are gone, for a countdown that no person has asked for."""
+    """Off until the hands are gone, before a countdown that no person has asked for."""
     COUNT = auto()
     RUN = auto()
     REST = auto()
@@ -49,10 +54,11 @@ class Sight(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
+class Consent:
     """A person has asked for the shark."""
 
     arrived: float
+    """When the request reached the program, which may be long before the loop takes it up."""
     sight: Sight = Sight.NOTHING
     despite: tuple[str, ...] = ()
     """The kinds of obstacle that do not matter to this run."""
@@ -74,11 +80,11 @@ class Conditions:
 
 
 class Interlock:
-    def __init__(self, word_seconds: float = WORD_SECONDS) -> None:
-        self._word_seconds = word_seconds
+    def __init__(self, queue_seconds: float = QUEUE_SECONDS) -> None:
+        self._queue_seconds = queue_seconds
         self.demand = Demand.NONE
         """The last that was granted."""
-        self._word: Word | None = None
+        self._consent: Consent | None = None
         self._conditions = Conditions(math.inf)
         self._halted_at = self._thawed_at = -math.inf
         self._since = self._waiting_since = self._frame_delay = 0.0
@@ -105,26 +111,26 @@ class Interlock:
         self._conditions = conditions
 
     def halt(self, at: float) -> None:
-        """A Stop, a Pause or a fault voids every word that arrived before it."""
+        """A Stop, a Pause or a fault voids every consent that arrived before it."""
         self._halted_at = max(self._halted_at, at)
 
-    def refusal(self, word: Word) -> Problem | None:
-        """Why this word may start nothing."""
-        return self._stale(word) or self._objection(word)
+    def refusal(self, consent: Consent) -> Problem | None:
+        """Why this consent may start nothing."""
+        return self._stale(consent) or self._objection(consent)
 
-    def accept(self, word: Word) -> None:
-        """Only a word that has no `refusal`."""
-        self._word, self._restarts, self.demand = word, 0, Demand.STANDBY
+    def accept(self, consent: Consent) -> None:
+        """The caller has checked that it has no `refusal`."""
+        self._consent, self._restarts, self.demand = consent, 0, Demand.STANDBY
 
     def answered(self) -> None:
-        """A person has settled a doubt, so the table has not been left to itself."""
+        """A person has settled a doubt, so the game is not unattended."""
         self._restarts = 0
 
     def fault(self) -> Problem | None:
-        """Why the word that stands is void from now on. The game then pauses."""
-        if self._word is None:
+        """Why the consent that stands is void from now on. The game then pauses."""
+        if self._consent is None:
             return None
-        return self._objection(self._word) or self._overdue() or self._unattended()
+        return self._objection(self._consent) or self._overdue() or self._unattended()
 
     def request(self, demand: Demand) -> bool:
         """Whether the demand is granted. To switch off always is."""
@@ -134,7 +140,7 @@ class Interlock:
         if demand in (Demand.COUNT, Demand.RUN, Demand.REST) and not self._allows(demand):
             return False
         if demand is Demand.NONE:
-            self._word = None
+            self._consent = None
         elif demand is Demand.WAIT and before is not Demand.COUNT:
             self._restarts, self._waiting_since = self._restarts + 1, now
         elif demand is Demand.COUNT:
@@ -166,7 +172,7 @@ class Interlock:
         return None
 
     def _allows(self, demand: Demand) -> bool:
-        if self._word is None or self.waits_for_hands():
+        if self._consent is None or self.waits_for_hands():
             return False
         if demand is Demand.COUNT:
             return self.demand in (Demand.STANDBY, Demand.WAIT)
@@ -174,26 +180,26 @@ class Interlock:
             return demand is Demand.RUN and not self._still_counting()
         return self.demand in (Demand.RUN, Demand.REST)
 
-    def _objection(self, word: Word) -> Problem | None:
+    def _objection(self, consent: Consent) -> Problem | None:
         return (
-            self._frozen(word)
-            or self._overtaken(word)
-            or self._obstructed(word)
+            self._frozen(consent)
+            or self._overtaken(consent)
+            or self._obstructed(consent)
             or self._unfit()
-            or self._blind(word)
-            or self._picture_old(word)
+            or self._blind(consent)
+            or self._picture_old(consent)
         )
 
     def _still_counting(self) -> bool:
         return self._counts_left > 0 or self._conditions.now - self._since < 1
 
-    def _stale(self, word: Word) -> Problem | None:
-        if self._conditions.now - word.arrived <= self._word_seconds:
+    def _stale(self, consent: Consent) -> Problem | None:
+        if self._conditions.now - consent.arrived <= self._queue_seconds:
             return None
         return Problem("too_late", "The start took too long to get through. Try again.")
 
-    def _frozen(self, word: Word) -> Problem | None:
-        if word.arrived > self._thawed_at + THAW_SECONDS:
+    def _frozen(self, consent: Consent) -> Problem | None:
+        if consent.arrived > self._thawed_at + THAW_SECONDS:
             return None
         return Problem(
             "lease_lapsed",
@@ -201,38 +207,40 @@ class Interlock:
             "`sharkboard doctor`.",
         )
 
-    def _overtaken(self, word: Word) -> Problem | None:
-        if word.arrived >= self._halted_at:
+    def _overtaken(self, consent: Consent) -> Problem | None:
+        if consent.arrived >= self._halted_at:
             return None
         return Problem("stopped", "The game was stopped before it began.")
 
-    def _obstructed(self, word: Word) -> Problem | None:
-        return next((found for found in self._conditions.obstacles if found.kind not in word.despite), None)
+    def _obstructed(self, consent: Consent) -> Problem | None:
+        return next(
+            (found for found in self._conditions.obstacles if found.kind not in consent.despite), None
+        )
 
     def _unfit(self) -> Problem | None:
         return self._conditions.power
 
-    def _blind(self, word: Word) -> Problem | None:
+    def _blind(self, consent: Consent) -> Problem | None:
         """In a doubt people lean over the board to look, so frames are enough."""
-        leaning = self.demand is Demand.STANDBY and word.sight is Sight.BOARD
-        return self.blindness(Sight.FRAMES if leaning else word.sight)
+        leaning = self.demand is Demand.STANDBY and consent.sight is Sight.BOARD
+        return self.blindness(Sight.FRAMES if leaning else consent.sight)
 
-    def _picture_old(self, word: Word) -> Problem | None:
-        return self.blindness(word.sight, FRESH_SECONDS) if self.demand is Demand.RUN else None
+    def _picture_old(self, consent: Consent) -> Problem | None:
+        return self.blindness(consent.sight, FRESH_SECONDS) if self.demand is Demand.RUN else None
 
     def _overdue(self) -> Problem | None:
         now = self._conditions.now
-        rested = self.demand is Demand.REST and now - self._since > LONGEST_REST_SECONDS
-        waited = self.demand is Demand.WAIT and now - self._waiting_since > LONGEST_WAIT_SECONDS
+        rested = self.demand is Demand.REST and now - self._since > MAX_REST_SECONDS
+        waited = self.demand is Demand.WAIT and now - self._waiting_since > MAX_WAIT_SECONDS
         if not (rested or waited):
             return None
         return Problem("hands", "The shark has waited long for the hands to go. Clear the board, and resume.")
 
     def _unattended(self) -> Problem | None:
-        if self._restarts <= MOST_RESTARTS:
+        if self._restarts <= MAX_RESTARTS:
             return None
-        text = f"The shark has started by itself {MOST_RESTARTS} times with no answer. Resume to play on."
-        return Problem("unattended", text, {"restarts": MOST_RESTARTS})
+        text = f"The shark has started by itself {MAX_RESTARTS} times with no answer. Resume to play on."
+        return Problem("unattended", text, {"restarts": MAX_RESTARTS})
 
 
 def _too_slow(seconds: float) -> Problem:

@@ -27,7 +27,7 @@ from sharkboard.speech.announcer import Announcer
 from sharkboard.speech.suspense import gaps_ahead
 
 LEFT_SECONDS = 60.0
-NO_WORD = -math.inf
+NO_CONSENT = -math.inf
 """The arrival of what no person has asked for. The interlock starts nothing on it."""
 T = TypeVar("T")
 
@@ -76,7 +76,7 @@ class Loop:
         """Before the loop runs. Each takes a first step, so that the table is whole when a command comes."""
         self.services += services
         for service in services:
-            self._carry_out(service.step(self._take_snapshot(), ()), NO_WORD)
+            self._carry_out(service.step(self._take_snapshot(), ()), NO_CONSENT)
         self.snapshot = self._take_snapshot()
 
     def submit(self, asked: Command | Job, arrived: float | None = None) -> Future[None]:
@@ -276,7 +276,7 @@ class Loop:
         self.snapshot = self._take_snapshot()
         for service in self.services:
             with self._guarded(type(service).__name__):
-                self._carry_out(service.step(self.snapshot, events), NO_WORD)
+                self._carry_out(service.step(self.snapshot, events), NO_CONSENT)
         for event in events:
             for listener in self.listeners:
                 listener(event)
