@@ -16,9 +16,9 @@ soak: .venv/dev
 	$(BIN)/python -m tests.soak.games
 	$(BIN)/python -m tests.soak.kills
 
-# Each part runs even if another misses its aim.
-bench: .venv/dev
-	missed=0; for part in commands history; do $(BIN)/python -m tools.benchmarks.$$part || missed=1; done; exit $$missed
+# JOBS="stop GET" picks the jobs that begin so.
+bench: .venv/runtime
+	$(BIN)/python -m tools.benchmarks $(JOBS)
 
 # Each core has a worker already, so threads in the libraries would only spin.
 PYTEST := OPENBLAS_NUM_THREADS=1 OPENCV_FOR_THREADS_NUM=1 $(BIN)/pytest -n auto --dist worksteal

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Callable
 
 import cv2
 
@@ -10,7 +11,7 @@ from sharkboard.simulator.table import SimulatedTable
 RATE = 15
 
 
-def play(seed, look):
+def play(seed: int, look: Callable[[SimulatedTable], object]) -> int:
     """Gives the number of steps that the game took."""
     table, steps = SimulatedTable(seed, own_dice=True), 0
     table.step(0)
@@ -22,7 +23,7 @@ def play(seed, look):
     return steps
 
 
-def save_picture(path):
+def save_picture(path: str) -> None:
     table = SimulatedTable(3, own_dice=True)
     table.step(0)
     table.switch(True)
@@ -31,7 +32,7 @@ def save_picture(path):
     cv2.imwrite(path, table.frame().image)
 
 
-def main():
+def main() -> None:
     cv2.setNumThreads(1)
     for name, look, games in (("undrawn", SimulatedTable.sighting, 200), ("drawn", SimulatedTable.frame, 4)):
         began = time.process_time()
