@@ -60,7 +60,7 @@ class Api:
         reply = endpoint.handle(
             Caller(self.table, arrived, phone), requests.read(endpoint.request, arguments)
         )
-        return dict(self._loop.read(lambda: describe(self.table))) if reply is None else reply
+        return dict(self._loop.call(lambda: describe(self.table))) if reply is None else reply
 
     def follow(
         self, quiet_seconds: float = QUIET_SECONDS, most_behind: int = MOST_BEHIND

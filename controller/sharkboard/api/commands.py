@@ -37,8 +37,7 @@ class Caller:
 
     def submit(self, asked: commands.Command | Job) -> None:
         """Returns once the loop has done it, and raises what refuses it."""
-        loop = self.table.loop
-        loop.inbox.outcome(loop.submit(asked, self.arrived))
+        self.table.loop.submit_and_wait(asked, self.arrived)
 
 
 @dataclass(frozen=True)
@@ -155,19 +154,19 @@ def choose(caller: Caller, asked: requests.AnyArguments) -> None:
 @endpoint("POST", requests.Cells)
 def cells(caller: Caller, asked: requests.Cells) -> None:
     loop = caller.table.loop
-    loop.read(lambda: loop.rig.drive.change_cells(asked.chemistry, asked.name))
+    loop.call(lambda: loop.rig.drive.change_cells(asked.chemistry, asked.name))
 
 
 @endpoint("POST", requests.TrimMeter)
 def trim_meter(caller: Caller, asked: requests.TrimMeter) -> None:
     loop = caller.table.loop
-    loop.read(lambda: loop.rig.drive.trim_meter(asked.volts))
+    loop.call(lambda: loop.rig.drive.trim_meter(asked.volts))
 
 
 @endpoint("POST", Nothing)
 def new_shark(caller: Caller, _: Nothing) -> None:
     loop = caller.table.loop
-    loop.read(loop.rig.drive.new_shark)
+    loop.call(loop.rig.drive.new_shark)
 
 
 @endpoint("POST", requests.SetupAction)
@@ -178,7 +177,7 @@ def setup(caller: Caller, asked: requests.SetupAction) -> None:
         chosen = preferences.file.changed(changes)
         before = guide.hints if asked.action == "retry" else Hints(chosen.spaces, chosen.fish)
         hints = before.updated(asked)
-        caller.table.loop.read(caller.table.loop.game.check_between_games)
+        caller.table.loop.call(caller.table.loop.game.check_between_games)
         preferences.choose(changes)
         caller.submit(preferences.put_to_use)
         caller.submit(partial(guide.retry if asked.action == "retry" else guide.begin, hints=hints))
@@ -262,13 +261,13 @@ def status(caller: Caller, _: Nothing) -> None:
 @endpoint("GET", Nothing)
 def power(caller: Caller, _: Nothing) -> Json:
     loop = caller.table.loop
-    return status_json(loop.read(loop.rig.drive.status))
+    return status_json(loop.call(loop.rig.drive.status))
 
 
 @endpoint("GET", Nothing)
 def power_history(caller: Caller, _: Nothing) -> Json:
     loop = caller.table.loop
-    return history_json(loop.read(loop.rig.drive.history), loop.read(loop.rig.drive.status))
+    return history_json(loop.call(loop.rig.drive.history), loop.call(loop.rig.drive.status))
 
 
 @endpoint("GET", Nothing)
@@ -320,7 +319,7 @@ def suggestion(caller: Caller, _: Nothing) -> Json:
 def reload(caller: Caller, _: Nothing) -> None:
     """After `sharkboard restore` has replaced the choices and the words."""
     caller.table.preferences.reload()
-    caller.table.loop.read(caller.table.loop.rig.drive.reload)
+    caller.table.loop.call(caller.table.loop.rig.drive.reload)
     caller.table.history.load_match()
     caller.submit(caller.table.preferences.put_to_use)
 

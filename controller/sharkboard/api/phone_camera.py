@@ -28,4 +28,4 @@ def claim_camera(table: Table, holder: Holder) -> PhoneCamera:
         camera.hand_to(holder)
         return camera
 
-    return loop.read(claim)
+    return loop.call(claim)

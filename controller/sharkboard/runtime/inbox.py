@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from sharkboard.protocol.errors import SharkboardError
 
-PATIENCE_SECONDS, GLANCE_SECONDS = 10.0, 0.1
+TIMEOUT_SECONDS, POLL_SECONDS = 10.0, 0.1
 T = TypeVar("T")
 
 
@@ -24,12 +24,12 @@ class Inbox:
         self._jobs.append(job)
         self.arrived.set()
 
-    def outcome(self, future: Future[T]) -> T:
-        """Waits for a job. One that is given up is never done later, when nobody expects it."""
-        for _ in range(round(PATIENCE_SECONDS / GLANCE_SECONDS)):
+    def wait_for(self, future: Future[T]) -> T:
+        """A job that times out is cancelled, so that it is not done later, when nobody expects it."""
+        for _ in range(round(TIMEOUT_SECONDS / POLL_SECONDS)):
             self.check_open()
             with suppress(TimeoutError):
-                return future.result(GLANCE_SECONDS)
+                return future.result(POLL_SECONDS)
         future.cancel()
         raise SharkboardError("The controller is stuck, with the motor off. Restart the daemon.", "stuck")
 
@@ -37,7 +37,7 @@ class Inbox:
         if self.closed:
             raise SharkboardError("Sharkboard has shut down, with the motor off.", "shut_down")
 
-    def work_off(self) -> None:
+    def run_jobs(self) -> None:
         self.arrived.clear()
         for _ in range(len(self._jobs)):
             self._jobs.popleft()()

@@ -1,4 +1,20 @@
-"""The one loop that owns all state: commands and sightings go in; the motor, words and events come out."""
+"""The one loop that owns all state: commands and sightings go in; the motor, words and events come out.
+
+One thread calls `step` over and over. A step takes the time and the new sightings from the rig, does the jobs
+that other threads have put in the inbox, steps the game, and steps the drive with the game's wish. Last it
+publishes: the step's events and a snapshot go to the announcer, the services and the listeners. A service
+answers with orders, which are carried out at once, and whose events are published in the next step.
+
+What always holds:
+
+- A halt drops the motor's pin in the caller's own thread, before the loop hears of it, and the pin stays low
+  until the loop has obeyed a later start. So a loop that is slow or stuck cannot delay a Stop.
+- Only a step renews the motor's lease, so a loop that is stuck means a motor that is off.
+- A command carries the time at which a person asked. The interlock refuses a start that is too old, or older
+  than a halt. Orders that no person asked for carry `NO_CONSENT`, and so start nothing.
+- An exception in a job, a service, speech or vision stops the motor and pauses the game. The loop goes on.
+- Taking a snapshot changes nothing, and a snapshot never changes.
+"""
 
 import logging
 import math
@@ -13,6 +29,7 @@ from sharkboard.game import commands
 from sharkboard.game.commands import BUSY, Command, Halt, Launch, RefusedError
 from sharkboard.game.events import Event, Notice
 from sharkboard.game.game import Game
+from sharkboard.game.manoeuvres import blocked, way_to
 from sharkboard.game.match import Outcome
 from sharkboard.game.phase import BETWEEN_GAMES, UNDER_WAY, Phase
 from sharkboard.power.alerts import Alert
@@ -21,12 +38,11 @@ from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.problems import Problem
 from sharkboard.runtime.inbox import Inbox, fulfil
 from sharkboard.runtime.rig import Rig
-from sharkboard.runtime.service import Job, Orders, Service, Snapshot, UseCalibration, UseChoices
-from sharkboard.runtime.snapshots import take_snapshot
+from sharkboard.runtime.service import ChaseState, Job, Orders, Service, Snapshot, UseCalibration, UseChoices
 from sharkboard.speech.announcer import Announcer
 from sharkboard.speech.suspense import gaps_ahead
 
-LEFT_SECONDS = 60.0
+LEFT_ALONE_SECONDS = 60.0
 NO_CONSENT = -math.inf
 """The arrival of what no person has asked for. The interlock starts nothing on it."""
 T = TypeVar("T")
@@ -40,7 +56,7 @@ class _Pending:
 
 
 class Loop:
-    """`submit`, `interrupt`, `read` and `snapshot` are for any thread; the rest is for the stepping one."""
+    """`snapshot`, `submit`, `submit_and_wait`, `interrupt` and `call` are for any thread."""
 
     def __init__(self, rig: Rig, game: Game, announcer: Announcer) -> None:
         self.rig, self.game, self.announcer = rig, game, announcer
@@ -53,7 +69,7 @@ class Loop:
         """What was found broken at the start. It keeps the shark still until a restart."""
         self.failure: Problem | None = None
         """The last exception in a service or in vision, until the next start."""
-        self.now = self._heeded_at = rig.now()
+        self.now = self._active_at = rig.now()
         self._events: list[Event] = []
         self._pending: _Pending | None = None
         self.snapshot = self._take_snapshot()
@@ -93,11 +109,15 @@ class Loop:
             self.submit(commands.Pause())
         return under_way
 
-    def read(self, look: Callable[[], T]) -> T:
-        """Waits while the loop looks at its state."""
+    def submit_and_wait(self, asked: Command | Job, arrived: float) -> None:
+        """Returns once it is done, and raises what refuses it."""
+        self.inbox.wait_for(self.submit(asked, arrived))
+
+    def call(self, work: Callable[[], T]) -> T:
+        """Has it done in the loop's thread, where the game and the drive may be touched."""
         done: Future[T] = Future()
-        self.inbox.put(partial(self._do, done, look))
-        return self.inbox.outcome(done)
+        self.inbox.put(partial(self._run_job, done, work))
+        return self.inbox.wait_for(done)
 
     def run(self, until: Callable[[], bool] = lambda: False) -> None:
         """In real time."""
@@ -113,20 +133,20 @@ class Loop:
         game, drive = self.game, self.rig.drive
         self.now, sightings = self.rig.advance(self.busy)
         if game.phase is not Phase.PAUSED:
-            self._heeded_at = self.now
+            self._active_at = self.now
         for sighting in sightings:
             # Stamped now and not at capture, so that times never go back.
             self._events += [replace(event, t=self.now) for event in game.see(sighting)]
         if self.rig.frames and (error := self.rig.frames.take_failure()):
             self._fail("vision", error)
-        self.inbox.work_off()
+        self.inbox.run_jobs()
         self._launch_when_ready()
-        self._brief_the_game()
+        self._update_conditions()
         self._events += game.step(self.now, self._speaker_free())
         if drive.armed and game.interlock.demand is Demand.NONE:
             drive.stop()
         for alert in drive.step(self.now, game.wants_motor, game.shark_position):
-            self._heed(alert)
+            self._handle_alert(alert)
         self._publish()
         for hook in self.after_step:
             hook()
@@ -134,22 +154,26 @@ class Loop:
     @property
     def _left_alone(self) -> bool:
         """A pause may last all night, and should then cost no more than an empty table."""
-        return self.game.phase is Phase.PAUSED and self.now - self._heeded_at > LEFT_SECONDS
+        return self.game.phase is Phase.PAUSED and self.now - self._active_at > LEFT_ALONE_SECONDS
+
+    @property
+    def _power_refusal(self) -> Problem | None:
+        refusal = self.rig.drive.refusal
+        return Problem(refusal.value, refusal.advice) if refusal else None
 
     def _speaker_free(self) -> bool:
         with self._guarded("speech"):
             return self.announcer.free(self.now) and not any(map(self.announcer.has_words_for, self._events))
         return False
 
-    def _brief_the_game(self) -> None:
-        refusal = self.rig.drive.refusal
-        self.game.obstacles = self.obstacles
+    def _update_conditions(self) -> None:
+        """Before the game decides anything that may start the shark."""
+        self.game.obstacles, self.game.power_refusal = self.obstacles, self._power_refusal
         self.game.speaker_confirms = self.announcer.remote.plays
-        self.game.power_refusal = Problem(refusal.value, refusal.advice) if refusal else None
 
     def _receive(self, asked: Command | Job, arrived: float, done: Future[None]) -> None:
         if callable(asked):
-            self._do(done, lambda: self._carry_out(asked(self._take_snapshot()), arrived))
+            self._run_job(done, lambda: self._carry_out(asked(self._take_snapshot()), arrived))
         elif isinstance(asked, Halt):
             self._obey(asked, arrived)  # Even if the caller has given up waiting.
             fulfil(done, lambda: None)
@@ -158,7 +182,7 @@ class Loop:
         else:
             fulfil(done, partial(self._obey, asked, arrived))
 
-    def _do(self, done: Future[T], work: Callable[[], T]) -> None:
+    def _run_job(self, done: Future[T], work: Callable[[], T]) -> None:
         try:
             fulfil(done, work)
         except Exception as error:
@@ -191,7 +215,7 @@ class Loop:
         """A start waits while the camera warms up, unless it is already clear that it will be refused."""
         if (pending := self._pending) is None:
             return
-        self._brief_the_game()
+        self._update_conditions()
         with suppress(RefusedError):
             self.game.check_launch(pending.launch, self.now, pending.arrived)
             if not self.rig.ready_for(pending.launch, self.game.usual_options):
@@ -200,31 +224,31 @@ class Loop:
         fulfil(pending.done, partial(self._obey, pending.launch, pending.arrived))
 
     def _obey(self, command: Command, arrived: float) -> None:
-        self._heeded_at = self.now
-        self._brief_the_game()
+        self._active_at = self.now
+        self._update_conditions()
         try:
             if self._pending and isinstance(command, Launch):
                 raise RefusedError.of(BUSY)
             self._events += self.game.obey(command, self.now, arrived)
         except RefusedError as error:
-            refusal = self._in_full(error.problem)
+            refusal = self._with_camera_cause(error.problem)
             self._events.append(Notice.of(self.now, refusal))
             raise RefusedError.of(refusal) from None
         if isinstance(command, Launch | commands.Resume):
             self.failure = None
             self.rig.drive.arm()
 
-    def _in_full(self, problem: Problem) -> Problem:
-        """The interlock knows only that no frames come. The camera knows why."""
+    def _with_camera_cause(self, problem: Problem) -> Problem:
+        """The interlock knows only that no frames come. The camera's own problem says why."""
         return (problem.kind == CAMERA_LOST.kind and self.rig.camera_trouble()) or problem
 
-    def _heed(self, alert: Alert) -> None:
+    def _handle_alert(self, alert: Alert) -> None:
         erratic = alert is Alert.ERRATIC and self.game.phase is Phase.PLAYING
         if erratic and self.game.scene and not self.rig.drive.arm(by_person=False):
             self.game.switch_off_and_on(self.now)
         elif alert.stops:
             self._events += self.game.obey(commands.Pause(alert.value), self.now, self.now)
-        if not any(isinstance(told, Notice) and told.kind == alert for told in self._events):
+        if not any(isinstance(event, Notice) and event.kind == alert for event in self._events):
             self._events.append(Notice(self.now, alert.value, alert.advice))
 
     @contextmanager
@@ -251,13 +275,27 @@ class Loop:
         return failure
 
     def _take_snapshot(self) -> Snapshot:
-        self._brief_the_game()
-        return take_snapshot(
-            self.game,
-            self.now,
+        game, scene = self.game, self.game.scene
+        way = way_to(scene, game.usual_options.place_of()) if scene else 0.0
+        return Snapshot(
+            now=self.now,
+            phase=game.phase,
             under_way=self.under_way,
             left_alone=self._left_alone,
+            equipment=game.equipment,
+            usual_options=game.usual_options,
+            match=game.match,
+            chase=_chase_state(game, self.now),
+            doubt=game.doubt,
+            sighting=scene.last if scene else None,
+            placed=scene.placed if scene else (),
+            standing=scene.fish if scene else (),
+            way_to_mark=way,
+            way_blocked=scene is not None and blocked(scene, way),
+            blindness=game.blindness,
             camera_trouble=self.rig.camera_trouble(),
+            obstacles=self.obstacles,
+            power_refusal=self._power_refusal,
             speaker_free=self.announcer.free(self.now),
         )
 
@@ -267,7 +305,7 @@ class Loop:
 
     def _publish(self) -> None:
         events = [
-            Notice.of(event.t, self._in_full(event.problem)) if isinstance(event, Notice) else event
+            Notice.of(event.t, self._with_camera_cause(event.problem)) if isinstance(event, Notice) else event
             for event in self._events
         ]
         self._events = []
@@ -280,3 +318,18 @@ class Loop:
         for event in events:
             for listener in self.listeners:
                 listener(event)
+
+
+def _chase_state(game: Game, now: float) -> ChaseState | None:
+    if (chase := game.chase) is None:
+        return None
+    players = chase.round.players
+    return ChaseState(
+        players=players,
+        alive=chase.round.alive,
+        options=game.options,
+        head_starts=dict(chase.head_starts),
+        seconds=chase.played.at(now),
+        covered_at={fish: at for fish in players if (at := chase.round.covered_at(fish)) is not None},
+        doubted=chase.disputes.waiting,
+    )

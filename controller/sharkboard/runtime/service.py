@@ -36,7 +36,7 @@ class Snapshot:
     under_way: bool
     """A game or a run is on, paused or about to begin."""
     left_alone: bool
-    """The game has stood paused for a while, with no word from anybody."""
+    """The game has stood paused for a while, with no command from anybody."""
     equipment: Equipment
     usual_options: Options
     match: Options | None
@@ -75,10 +75,10 @@ class UseChoices:
 
 
 Order = Command | Event | UseCalibration | UseChoices | Outcome
-"""An event is told. A command that is refused is told as a notice."""
+"""An event is published. A command that is refused is published as a notice."""
 Orders = Iterable[Order]
 Job = Callable[[Snapshot], Orders]
-"""What a person asks of a service. Only a job can start the shark: a step has no person's word behind it."""
+"""What a person asks of a service. Only a job can start the shark: no person has asked for a step."""
 
 
 class Service:
