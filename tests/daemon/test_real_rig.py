@@ -21,6 +21,7 @@ from sharkboard.game.phase import Phase
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.options import Options
 from sharkboard.runtime import real_rig
+from sharkboard.settings.reader import read_settings_file
 from sharkboard.settings.sections import Settings
 from sharkboard.simulator.table import SimulatedTable
 from sharkboard.speech import voice
@@ -140,14 +141,15 @@ def test_a_missing_camera_is_an_error_that_names_it(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("model", "sections", "simulated"),
-    [(None, {}, True), (None, SILENT, True), (None, {"camera": {}}, False), (b"Raspberry Pi 5\0", {}, False)],
+    ("model", "text", "simulated"),
+    [(None, "", True), (None, "[speech]", True), (None, "[camera]", False), (b"Raspberry Pi 5\0", "", False)],
 )
-def test_only_a_computer_with_no_devices_simulates_unasked(monkeypatch, tmp_path, model, sections, simulated):
+def test_only_a_computer_with_no_devices_simulates_unasked(monkeypatch, tmp_path, model, text, simulated):
     monkeypatch.setattr(computer, "BOARD_MODEL", tmp_path / "model")
     if model:
         computer.BOARD_MODEL.write_bytes(model)
-    assert wiring.simulated_by_default(Settings(**sections)) == simulated
+    (file := tmp_path / "settings.toml").write_text(f"version = 1\n{text}")
+    assert wiring.simulated_by_default(read_settings_file(file)) == simulated
 
 
 @pytest.mark.process

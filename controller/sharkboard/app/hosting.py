@@ -17,7 +17,7 @@ from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.languages import language_code
 from sharkboard.protocol.paths import DOUBT_PICTURE, SIMULATED, socket_file, state_folder
 from sharkboard.runtime.loop import Loop
-from sharkboard.settings.reader import load_settings
+from sharkboard.settings.reader import read_settings_file
 from sharkboard.settings.sections import CameraSettings, Settings
 from sharkboard.simulator.simulation import Simulation
 
@@ -27,11 +27,12 @@ SWITCH_SECONDS = 0.001  # A Stop passes through several threads, and Python's us
 def choose_table(
     file: Path | None, language: str | None, simulate: bool, seed: int | None, fast_start: bool = False
 ) -> tuple[Settings, Simulation | None]:
-    settings = load_settings(file)
+    found = read_settings_file(file)
+    settings = found.settings
     if language is not None:
         speech = settings.speech.model_copy(update={"language": language_code(language)})
         settings = settings.model_copy(update={"speech": speech})
-    if not (simulate or simulated_by_default(settings)):
+    if not (simulate or simulated_by_default(found)):
         return settings, None
     return settings, Simulation(random.randrange(10_000) if seed is None else seed, fast_start)
 

@@ -11,13 +11,14 @@ from sharkboard.game.game import Game
 from sharkboard.power.interlock import QUEUE_SECONDS, Interlock
 from sharkboard.runtime.loop import Loop
 from sharkboard.runtime.rig import Rig
+from sharkboard.settings.reader import SettingsFile
 from sharkboard.settings.sections import Settings
 from sharkboard.simulator.simulation import Simulation
 
 
-def simulated_by_default(settings: Settings) -> bool:
+def simulated_by_default(file: SettingsFile) -> bool:
     """Only on a computer that is no Raspberry Pi, and whose settings name no device."""
-    return not on_a_pi() and not settings.model_fields_set & {"motor", "meter", "camera"}
+    return not on_a_pi() and not file.names_devices
 
 
 @contextmanager

@@ -77,10 +77,10 @@ def open_bench(
         return
     from sharkboard.app.wiring import simulated_by_default
     from sharkboard.diagnostics.local_bench import device_bench, simulated_bench
-    from sharkboard.settings.reader import load_settings
+    from sharkboard.settings.reader import read_settings_file
 
-    settings = load_settings(settings_file)
-    simulate = simulate or (simulated_by_default(settings) and not real)
+    found = read_settings_file(settings_file)
+    settings, simulate = found.settings, simulate or (simulated_by_default(found) and not real)
     with simulated_bench(settings, fault) if simulate else device_bench(settings, moves) as bench:
         yield _announced(bench)
 

@@ -44,21 +44,21 @@ def halt(settings_file: Path | None) -> tuple[Bench | str, Finding]:
         _end_owner()
     from sharkboard.devices.pin_note import noted_pin
     from sharkboard.settings.power import MotorSettings
-    from sharkboard.settings.reader import load_settings
+    from sharkboard.settings.reader import read_settings_file
 
     try:
-        settings = load_settings(settings_file)
+        found = read_settings_file(settings_file)
     except SharkboardError:
         if (pin := noted_pin(state_folder())) is None:
             raise
         return "devices", _drive_low(MotorSettings(kind="gpio", pin=pin))
-    if settings.motor.kind != "none":
-        return "devices", _drive_low(settings.motor)
+    if found.settings.motor.kind != "none":
+        return "devices", _drive_low(found.settings.motor)
     if answer:
         return answer
     from sharkboard.app.wiring import simulated_by_default
 
-    if simulated_by_default(settings):
+    if simulated_by_default(found):
         return "simulation", passed("motor", "Nothing is running.")
     return "devices", UNWIRED
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from enum import Enum
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
@@ -17,10 +17,11 @@ from sharkboard.settings.sections import VERSION, Settings
 from sharkboard.settings.typing_slips import mend
 from sharkvision.files import encoding_of
 
-MOST_BYTES = 64_000
+MAX_BYTES = 64_000
 Defaults = dict[str, dict[str, Any]]
 """Values by section and key, in place of the usual ones."""
-_DANISH_TRUTHS = {"ja": "yes", "nej": "no"}
+_DEVICE_SECTIONS = ("motor", "meter", "camera")
+_DANISH_BOOLEANS = {"ja": "yes", "nej": "no"}
 
 
 class _MistakeError(Exception):
@@ -29,14 +30,25 @@ class _MistakeError(Exception):
         self.key = key
 
 
+class SettingsFile(NamedTuple):
+    settings: Settings
+    names_devices: bool
+    """It has a section for the motor, the meter or the camera, even one that changes nothing."""
+
+
 def load_settings(path: Path | None = None, defaults: Defaults | None = None) -> Settings:
+    return read_settings_file(path, defaults).settings
+
+
+def read_settings_file(path: Path | None = None, defaults: Defaults | None = None) -> SettingsFile:
     """Without a path it reads the usual file, if there is one. The file goes before `defaults`."""
     path, defaults = path or settings_file(), defaults or {}
     if path is None:
-        return Settings.model_validate(defaults)
+        return SettingsFile(Settings.model_validate(defaults), names_devices=False)
     text, lines = mend(_read(path))
     try:
-        return _understand(tomllib.loads(text), lines, defaults)
+        typed = tomllib.loads(text)
+        return SettingsFile(_validate(typed, lines, defaults), not typed.keys().isdisjoint(_DEVICE_SECTIONS))
     except tomllib.TOMLDecodeError as error:
         found = re.search(r"at line (\d+)", str(error))
         line = int(found[1]) if found else text.rstrip().count("\n") + 1
@@ -53,7 +65,7 @@ def load_settings(path: Path | None = None, defaults: Defaults | None = None) ->
 def _read(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            raw = file.read(MOST_BYTES + 1)
+            raw = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise SharkboardError(
             f"Cannot read the settings file {path}: {error.strerror}. Check its name and rights.",
@@ -61,7 +73,7 @@ def _read(path: Path) -> str:
             file=str(path),
         ) from error
     text = raw.decode(encoding_of(raw), errors="replace").removeprefix("\ufeff")
-    if len(raw) > MOST_BYTES or "\0" in text:
+    if len(raw) > MAX_BYTES or "\0" in text:
         raise SharkboardError(
             f"{path} is not a settings file: those are text of at most 64 kB. Check its name.",
             "settings_unreadable",
@@ -76,7 +88,7 @@ def _read(path: Path) -> str:
     return text
 
 
-def _understand(typed: dict[str, Any], lines: Mapping[Key, int], defaults: Defaults) -> Settings:
+def _validate(typed: dict[str, Any], lines: Mapping[Key, int], defaults: Defaults) -> Settings:
     version = typed.get("version", VERSION)
     if isinstance(version, int) and version > VERSION:
         raise _MistakeError(("version",), f"Version {version} is for a newer Sharkboard. Upgrade Sharkboard.")
@@ -104,13 +116,13 @@ def _tidy(typed: dict[str, Any], model: type[BaseModel], at: Key) -> dict[str, A
                 )
             tidied[key] = _tidy(value, section, (*at, key))
         else:
-            tidied[key] = _meant(value, kind)
+            tidied[key] = _coerce(value, kind)
     return tidied
 
 
-def _meant(value: Any, kind: Any) -> Any:
+def _coerce(value: Any, kind: Any) -> Any:
     if kind is bool and isinstance(value, str):
-        return _DANISH_TRUTHS.get(value.strip().lower(), value.strip())
+        return _DANISH_BOOLEANS.get(value.strip().lower(), value.strip())
     if kind is bool:
         return value
     if isinstance(value, bool) or (isinstance(value, int | float) and _is_text(kind)):
