@@ -3,10 +3,10 @@ referee whose calls the test makes."""
 
 from random import Random
 
-from sharkboard.game.calls import Bite, Stepped, Swallowed, Thrown, Unclear
+from sharkboard.game.calls import Bite, Unclear
 from sharkboard.game.commands import Start
 from sharkboard.game.equipment import Equipment
-from sharkboard.game.events import Draw, Roll, Winner
+from sharkboard.game.events import Draw, Eaten, Moved, Roll, Winner
 from sharkboard.game.game import Game
 from sharkboard.game.phase import Phase
 from sharkboard.protocol.options import Options
@@ -117,16 +117,16 @@ class Evening:
         self.call(Bite(self.now, fish, self.now))
 
     def swallow(self, fish, ago=0.0):
-        self.call(Bite(self.now, fish, self.now - ago), Swallowed(self.now, fish, self.now - ago, 0.9))
+        self.call(Bite(self.now, fish, self.now - ago), Eaten(self.now, fish, self.now - ago, confidence=0.9))
 
     def unclear(self, fish, ago=2.0):
         self.call(Bite(self.now, fish, self.now - ago), Unclear(self.now, fish, self.now - ago))
 
     def throw(self, *faces):
-        self.call(Thrown(self.now, faces))
+        self.call(Roll(self.now, faces, faces, "people"))
 
     def move(self, fish, spaces=1, shoved=False):
-        self.call(Stepped(self.now, fish, self.game.chase.throws.steps[fish] + spaces, shoved))
+        self.call(Moved(self.now, fish, self.game.chase.throws.steps[fish] + spaces, shoved))
 
     def next_roll(self):
         count = len(self.told(Roll))

@@ -2,7 +2,6 @@
 
 import pytest
 
-from sharkboard.game.calls import Escaped, Swallowed
 from sharkboard.game.commands import MarkEaten, Pause, RaiseDoubt, RefusedError, Resume, Spare
 from sharkboard.game.events import Countdown, Doubt, Eaten, Notice, Spared
 from sharkboard.game.match import Outcome
@@ -30,7 +29,7 @@ def test_times_of_covering_are_compared_and_not_those_of_the_calls(window, verdi
     evening.bite("red")
     evening.wait(0.7)
     evening.swallow("blue")
-    evening.call(Swallowed(evening.now, "red", covered_at, 0.8))
+    evening.call(Eaten(evening.now, "red", covered_at, confidence=0.8))
     assert evening.verdicts == [verdict]
     assert ("blue" in [eaten.fish for eaten in evening.told(Eaten)]) == (verdict != "blue")
 
@@ -64,7 +63,7 @@ def test_a_pause_does_not_split_a_draw():
     evening.say(Resume())
     evening.until(lambda: evening.motor)
     evening.swallow("blue")
-    evening.call(Swallowed(evening.now, "red", covered_at, 0.8))
+    evening.call(Eaten(evening.now, "red", covered_at, confidence=0.8))
     assert evening.verdicts == [("red", "blue")]
 
 
@@ -146,7 +145,7 @@ def test_a_spared_fish_is_safe_until_the_shark_has_run_three_seconds():
 
 def test_a_spared_fish_that_has_been_seen_clear_can_be_eaten_at_once():
     evening = spared_and_running()
-    evening.call(Escaped(evening.now, "red"))
+    evening.call(Spared(evening.now, "red", "referee"))
     evening.swallow("red")
     assert "red" not in evening.alive
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from sharkboard.game import events
-from sharkboard.game.calls import Bite, Escaped, Swallowed, Unclear
+from sharkboard.game.calls import Bite, Unclear
 from sharkboard.game.commands import (
     MarkEaten,
     Pause,
@@ -20,6 +20,7 @@ from sharkboard.game.commands import (
     Start,
     Stop,
 )
+from sharkboard.game.events import Eaten, Spared
 from sharkboard.game.match import Outcome
 from sharkboard.game.phase import Phase
 from tests.game.evening import BOX, Evening
@@ -111,10 +112,10 @@ class AnyEvening(RuleBasedStateMachine):
     def a_person_speaks(self, command):
         self.evening.say(command)
 
-    @rule(kind=st.sampled_from([Bite, Unclear, Swallowed, Escaped]), fish=fish, ago=st.floats(0, 3))
+    @rule(kind=st.sampled_from([Bite, Unclear, Eaten, Spared]), fish=fish, ago=st.floats(0, 3))
     def the_referee_calls(self, kind, fish, ago):
         now = self.evening.now
-        details = {Escaped: (), Swallowed: (now - ago, 0.9)}.get(kind, (now - ago,))
+        details = ["referee" if kind is Spared else now - ago]
         self.evening.call(kind(now, fish, *details))
 
     @rule(out=st.sets(fish, max_size=1))

@@ -2,7 +2,8 @@ import json
 from types import SimpleNamespace
 
 from sharkboard.game import events, recording
-from sharkboard.game.calls import Bite, Escaped, Stepped, Swallowed, Thrown, Unclear
+from sharkboard.game.calls import Bite, Unclear
+from sharkboard.game.events import Eaten, Moved, Roll, Spared
 from sharkboard.game.report import as_json, commentary
 from sharkvision.sighting import Shark, Sighting
 from tests.game.evening import TRACK, ScriptedReferee
@@ -24,10 +25,10 @@ def referee_a_recording(monkeypatch, *calls):
 def test_a_recording_gives_the_lines_of_the_contract(monkeypatch):
     told = referee_a_recording(
         monkeypatch,
-        Thrown(2, ("red", "red")),
-        Stepped(3, "red", 2),
-        Swallowed(9, "blue", 8.8, 0.95),
-        Swallowed(12, "red", 12, 0.95),
+        Roll(2, ("red", "red"), ("red", "red"), "people"),
+        Moved(3, "red", 2),
+        Eaten(9, "blue", 8.8, confidence=0.95, frame_t=9),
+        Eaten(12, "red", 12, confidence=0.95),
     )
     assert json.loads(json.dumps([as_json(event) for event in told])) == [
         {"t": 1, "event": "start", "fish": ["red", "blue"]},
@@ -49,10 +50,10 @@ def test_a_recording_gives_the_lines_of_the_contract(monkeypatch):
 def test_a_doubt_on_a_recording_is_settled_by_what_is_seen_next(monkeypatch):
     told = referee_a_recording(
         monkeypatch,
-        Swallowed(5, "blue", 5, 0.9),
+        Eaten(5, "blue", 5, confidence=0.9),
         Bite(5.2, "red", 5.2),
         Unclear(7.2, "red", 5.2),
-        Escaped(9, "red"),
+        Spared(9, "red", "referee"),
     )
     assert [(e.t, e.name) for e in told[1:]] == [(5, "eaten"), (7.2, "doubt"), (9, "spared"), (9, "winner")]
 

@@ -5,7 +5,8 @@ from random import Random
 
 import pytest
 
-from sharkboard.game.calls import Bite, Escaped, Stepped, Stranger, Swallowed, Thrown, Unclear
+from sharkboard.game.calls import Bite, Unclear
+from sharkboard.game.events import Eaten, Moved, Roll, Spared
 from sharkboard.game.referee import Referee
 from sharkboard.game.scene import Scene
 from sharkboard.game.spectator import Spectator
@@ -84,7 +85,7 @@ def first(kind, calls):
 
 @pytest.mark.parametrize("rate", [4, 7.5, 10, 30])
 def test_r11_a_fish_that_no_hand_came_near_is_swallowed_soon_after_it_is_covered(rate):
-    swallowed = first(Swallowed, calls_of(film(rate=rate)))
+    swallowed = first(Eaten, calls_of(film(rate=rate)))
     assert swallowed.covered_at == pytest.approx(COVERED, abs=0.02)
     assert COVERED <= swallowed.t < COVERED + 0.8
     assert "seen at the shark's lip" in swallowed.reason
@@ -96,7 +97,7 @@ def test_r11_a_fish_that_no_hand_came_near_is_swallowed_soon_after_it_is_covered
 def test_r12_a_shark_that_stops_short_of_the_tip_has_eaten_nothing_however_long_it_waits(
     covered, shows_until
 ):
-    assert not first(Swallowed, calls_of(film(mouth=stops_at(covered), shows_until=shows_until, seconds=30)))
+    assert not first(Eaten, calls_of(film(mouth=stops_at(covered), shows_until=shows_until, seconds=30)))
 
 
 def test_r16_a_hidden_tip_under_a_shark_that_has_stopped_is_put_to_the_players():
@@ -106,54 +107,54 @@ def test_r16_a_hidden_tip_under_a_shark_that_has_stopped_is_put_to_the_players()
 @pytest.mark.parametrize("covered", [0.2, 0.6])
 def test_r12_a_fish_that_is_pushed_along_lives_and_has_made_no_move(covered):
     calls = calls_of(film(lambda t: max(5.5, steadily(t) + (0.5 - covered) * LENGTH), seconds=9))
-    assert [(call.steps, call.shoved) for call in calls if isinstance(call, Stepped)] == [
+    assert [(call.steps, call.shoved) for call in calls if isinstance(call, Moved)] == [
         (1, True),
         (2, True),
     ]
-    assert not first(Swallowed, calls)
+    assert not first(Eaten, calls)
 
 
 def test_a_narrow_escape_gets_its_line():
     calls = calls_of(film(moved(3.6, 4.0), during(3.5, 4.2, (5, 7)), seconds=5.5))
-    assert [(call.steps, call.reason) for call in calls if isinstance(call, Stepped)] == [
+    assert [(call.steps, call.reason) for call in calls if isinstance(call, Moved)] == [
         (1, "A narrow escape: the mouth had reached it.")
     ]
-    assert not first(Swallowed, calls)
+    assert not first(Eaten, calls)
 
 
 @pytest.mark.parametrize("lingers", [0.3, 0.6, 1.5, 3])
 @pytest.mark.parametrize("lifted", [1.5, 2.8, 3.2, 3.3, 3.5])
 def test_r16_a_fish_that_is_taken_and_kept_is_asked_about_and_never_called(lifted, lingers):
     calls = calls_of(film(moved(lifted), during(lifted - 0.1, lifted + lingers), seconds=30))
-    assert not first(Swallowed, calls)
+    assert not first(Eaten, calls)
     assert "A hand came near" in first(Unclear, calls).reason
 
 
 def test_a_fish_that_turns_up_after_a_doubt_has_escaped():
     calls = calls_of(film(moved(2.8, 14, to=12.5), during(2.7, 3.2)))
-    assert [type(call) for call in calls] == [Bite, Unclear, Stepped, Escaped]
+    assert [type(call) for call in calls] == [Bite, Unclear, Moved, Spared]
 
 
 def test_a_fish_that_shows_at_the_lip_after_a_hand_is_called_without_delay():
-    swallowed = first(Swallowed, calls_of(film(hand=during(2.8, 3.6))))
-    assert swallowed.t <= first(Swallowed, calls_of(film())).t
+    swallowed = first(Eaten, calls_of(film(hand=during(2.8, 3.6))))
+    assert swallowed.t <= first(Eaten, calls_of(film())).t
 
 
 def test_a_hand_that_comes_when_nothing_is_left_to_grasp_is_in_the_reason():
-    swallowed = first(Swallowed, calls_of(film(hand=during(4.3, 5))))
+    swallowed = first(Eaten, calls_of(film(hand=during(4.3, 5))))
     assert swallowed.t < COVERED + 1.5
     assert "A hand came near" in swallowed.reason
 
 
 def test_a_hand_far_ahead_delays_nothing():
-    swallowed = first(Swallowed, calls_of(film(hand=during(0, 99, (13, 14)))))
-    assert swallowed.t <= first(Swallowed, calls_of(film())).t
+    swallowed = first(Eaten, calls_of(film(hand=during(0, 99, (13, 14)))))
+    assert swallowed.t <= first(Eaten, calls_of(film())).t
 
 
 def test_a_fish_that_is_moved_and_then_missed_by_the_detector_is_asked_about():
     calls = calls_of(film(moved(1), during(0.9, 1.7, (5, 7))))
     assert first(Unclear, calls)
-    assert not first(Swallowed, calls)
+    assert not first(Eaten, calls)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -168,19 +169,19 @@ def test_misses_of_the_detector_never_eat_a_fish_that_keeps_ahead(seed):
     def hand(t):
         return (5 + t // 2.5, 7 + t // 2.5) if t % 2.5 > 1.85 else None
 
-    assert not first(Swallowed, calls_of(film(place, hand, seconds=20)))
+    assert not first(Eaten, calls_of(film(place, hand, seconds=20)))
 
 
 def test_a_fish_that_is_moved_in_a_gap_is_found_again():
     calls = calls_of(each for each in film(moved(2, 3, to=8.5), seconds=9) if not 1.5 < each.t < 6)
-    assert first(Stepped, calls).steps == 3
-    assert not first(Swallowed | Unclear, calls)
+    assert first(Moved, calls).steps == 3
+    assert not first(Eaten | Unclear, calls)
 
 
 def test_a_fish_that_lies_in_the_mouth_after_a_gap_is_asked_about_at_once():
     calls = calls_of(each for each in film() if not 1.5 < each.t < 6)
     assert first(Unclear, calls).t < 6.8
-    assert not first(Swallowed, calls)
+    assert not first(Eaten, calls)
 
 
 def test_a_fish_that_the_whole_shark_has_passed_in_a_gap_is_asked_about():
@@ -190,12 +191,12 @@ def test_a_fish_that_the_whole_shark_has_passed_in_a_gap_is_asked_about():
 
 def test_worthless_frames_make_no_call():
     calls = calls_of(replace(each, sharpness=float(each.t < 1)) for each in film())
-    assert not first(Swallowed, calls)
+    assert not first(Eaten, calls)
 
 
 def test_a_pushed_fish_that_is_missed_for_a_moment_lives():
     sightings = film(lambda t: None if 6 < t < 6.5 else max(5.5, steadily(t) - 0.1 * LENGTH), seconds=9)
-    assert not first(Swallowed, calls_of(sightings))
+    assert not first(Eaten, calls_of(sightings))
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -205,20 +206,20 @@ def test_r12_the_jitter_of_a_standing_shark_eats_nothing(seed):
         replace(each, shark=Shark(each.shark.mouth + random.gauss(0, 0.06), 0, 6)) if each.t > 5 else each
         for each in film(mouth=stops_at(0.9), seconds=30)
     )
-    assert not first(Swallowed, calls_of(sightings))
+    assert not first(Eaten, calls_of(sightings))
 
 
 def test_nothing_is_called_while_the_shark_is_hidden():
     sightings = (replace(each, shark=replace(each.shark, seen=each.t < 3)) for each in film())
     calls = calls_of(sightings)
     assert first(Unclear, calls)
-    assert not first(Swallowed, calls)
+    assert not first(Eaten, calls)
 
 
 @pytest.mark.parametrize("leap", [1.2, 10])
 def test_a_mouth_that_seems_to_jump_over_a_fish_for_a_moment_has_eaten_nothing(leap):
     sightings = film(mouth=lambda t: 4.9 + leap * (2 < t < 2.3), seconds=6)
-    assert not first(Swallowed, calls_of(sightings))
+    assert not first(Eaten, calls_of(sightings))
 
 
 def test_a_fish_behind_the_tail_is_not_eaten_however_long_an_arm_hides_it():
@@ -229,23 +230,23 @@ def test_a_fish_that_shows_through_the_open_jaw_is_eaten_all_the_same():
     sightings = (
         replace(each, pieces=(piece("red", 5.5),)) if each.t < COVERED + 0.7 else each for each in film()
     )
-    assert first(Swallowed, calls_of(sightings)).t < COVERED + 1.5
+    assert first(Eaten, calls_of(sightings)).t < COVERED + 1.5
 
 
 def test_r16_a_spared_fish_that_is_still_out_of_sight_is_not_called_again():
     calls = calls_of(film(seconds=25), spared_at=8)
-    assert [call.t < 8 for call in calls if isinstance(call, Swallowed)] == [True]
+    assert [call.t < 8 for call in calls if isinstance(call, Eaten)] == [True]
 
 
 def test_r16_a_fish_that_is_spared_with_its_tip_showing_is_eaten_by_the_next_step():
     sightings = film(mouth=lambda t: max(stops_at(0.75)(t), steadily(t - 6)), seconds=14)
-    assert first(Swallowed, calls_of(sightings, spared_at=7)).t == pytest.approx(COVERED + 6.4, abs=0.4)
+    assert first(Eaten, calls_of(sightings, spared_at=7)).t == pytest.approx(COVERED + 6.4, abs=0.4)
 
 
 def test_a_piece_of_its_colour_that_was_there_all_along_does_not_save_a_fish():
     sightings = (replace(each, pieces=(*each.pieces, piece("red", 12.5))) for each in film())
     calls = calls_of(sightings)
-    assert first(Swallowed, calls).t < COVERED + 1.5
+    assert first(Eaten, calls).t < COVERED + 1.5
 
 
 def test_steps_count_on_past_a_lap():
@@ -256,18 +257,19 @@ def test_steps_count_on_past_a_lap():
     sightings = film(
         lambda t: None if t % 1 > 0.7 else (5.5 + t // 1) % 24, hand, lambda t: t - 2, seconds=30
     )
-    assert [call.steps for call in calls_of(sightings) if isinstance(call, Stepped)] == [*range(1, 30)]
+    assert [call.steps for call in calls_of(sightings) if isinstance(call, Moved)] == [*range(1, 30)]
 
 
 def test_a_strange_piece_gets_one_remark_once_it_has_stayed():
     sightings = (replace(each, pieces=(piece("pink", 9.5),)) for each in film())
-    assert calls_of(sightings) == [Stranger(pytest.approx(3, abs=0.15), 9)]
+    (remark,) = calls_of(sightings)
+    assert (remark.t, remark.figures) == (pytest.approx(3, abs=0.15), {"space": 9})
 
 
 def test_a_throw_is_called_once_also_when_it_repeats_the_last():
     dice = [throw and Dice(("red", "blue"), throw) for throw in [1, 1, None, 2, 2, None, 2, 3]]
     calls = calls_of(Sighting(t, Shark(0, 0, 6), dice=each) for t, each in enumerate(dice))
-    assert [call.t for call in calls if isinstance(call, Thrown)] == [3, 7]
+    assert [call.t for call in calls if isinstance(call, Roll)] == [3, 7]
 
 
 def events_of(sightings):

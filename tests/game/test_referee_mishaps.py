@@ -8,7 +8,8 @@ from random import Random
 
 import pytest
 
-from sharkboard.game.calls import Bite, Stepped, Swallowed, Unclear
+from sharkboard.game.calls import Bite, Unclear
+from sharkboard.game.events import Eaten, Moved
 from sharkboard.game.scene import Scene
 from sharkvision.sighting import Piece, Shark, Sighting, Speedometer
 from tests.game.test_referee import (
@@ -68,7 +69,7 @@ def grabs_and_hovers(grabs, until, leaves_the_place=None):
 
 
 def assert_asked_and_not_called(calls):
-    assert not first(Swallowed, calls)
+    assert not first(Eaten, calls)
     assert first(Unclear, calls)
 
 
@@ -99,7 +100,7 @@ def test_r16_a_fish_that_is_snatched_with_half_of_it_showing_is_not_called(linge
 def test_r16_a_fish_that_is_spared_in_a_doubt_may_still_be_in_the_hand(lifted, shark_hidden):
     sightings = film(moved(lifted), grabs_and_hovers(lifted - 0.1, 99), stops_at(2), seconds=23)
     calls = calls_of(with_shark_hidden(sightings, 4, 14.5) if shark_hidden else sightings, spared_at=14)
-    assert not first(Swallowed, calls)
+    assert not first(Eaten, calls)
     assert [call.t > 14 for call in calls if isinstance(call, Unclear)] == [False, True]
 
 
@@ -111,7 +112,7 @@ def test_r16_a_fish_that_is_spared_in_a_hand_is_not_called_when_the_hand_leaves(
 
     hand = grabs_and_hovers(lifted - 0.1, hand_leaves)
     calls = calls_of(film(moved(lifted), hand, waits_during_the_doubt, seconds=30), spared_at=14)
-    assert not first(Swallowed, calls)
+    assert not first(Eaten, calls)
     assert first(Unclear, calls).t < 14
 
 
@@ -125,12 +126,12 @@ def steps_to(*covers, every=0.8):
 def test_a_shark_that_rests_at_the_tip_of_a_fish_gets_most_of_a_second_to_step_on():
     """The next step shows that it has pushed the fish, and not covered it."""
     sightings = film(lambda t: 5.5 if t < TOUCHED + 0.8 else 6.2, mouth=steps_to(1.1, 1.6), seconds=8)
-    assert not first(Swallowed, calls_of(with_measured_speed(sightings)))
+    assert not first(Eaten, calls_of(with_measured_speed(sightings)))
 
 
 def test_a_shark_that_rests_for_good_just_past_the_tip_gets_a_call_or_a_question():
     calls = calls_of(with_measured_speed(film(mouth=steps_to(1.1), seconds=8)))
-    assert first(Swallowed | Unclear, calls).t < TOUCHED + 3
+    assert first(Eaten | Unclear, calls).t < TOUCHED + 3
 
 
 @pytest.mark.parametrize("hand", [(5, 7), (6, 8)], ids=["at the place", "beside it"])
@@ -148,31 +149,31 @@ def with_blue_moved(start):
 
 
 def test_a_bite_after_a_hand_has_put_down_a_neighbour_gets_a_call_or_a_question():
-    call = first(Swallowed | Unclear, calls_of(with_blue_moved(5.5)))
+    call = first(Eaten | Unclear, calls_of(with_blue_moved(5.5)))
     assert COVERED <= call.t < COVERED + ASK_SECONDS
 
 
 def test_a_fish_that_is_put_down_far_off_does_not_explain_the_hand():
-    call = first(Swallowed | Unclear, calls_of(with_blue_moved(9.5)))
+    call = first(Eaten | Unclear, calls_of(with_blue_moved(9.5)))
     assert COVERED + CALL_SECONDS < call.t < COVERED + ASK_SECONDS
 
 
 def test_a_fish_that_is_moved_and_eaten_under_an_arm_is_asked_about_or_called_once_the_arm_has_gone():
     calls = calls_of(film(moved(2, 2.5), grabs_and_hovers(1.9, 9)))
-    assert first(Swallowed | Unclear, calls).t < COVERED + 2.5 + ASK_SECONDS
-    assert all(call.t >= 9 for call in calls if isinstance(call, Swallowed))
+    assert first(Eaten | Unclear, calls).t < COVERED + 2.5 + ASK_SECONDS
+    assert all(call.t >= 9 for call in calls if isinstance(call, Eaten))
 
 
 def test_a_bite_under_an_arm_is_not_forgotten_once_the_tail_has_passed():
     sightings = film(moved(COVERED), during(when(0.25), 21, (5, 7)), seconds=24)
     calls = calls_of(with_shark_hidden(sightings, 6, 21))
-    assert first(Swallowed | Unclear, calls).t < COVERED + ASK_SECONDS
-    assert all(call.t >= 21 for call in calls if isinstance(call, Swallowed))
+    assert first(Eaten | Unclear, calls).t < COVERED + ASK_SECONDS
+    assert all(call.t >= 21 for call in calls if isinstance(call, Eaten))
 
 
 def test_a_hand_at_the_place_once_the_tail_has_passed_cannot_have_the_fish():
     calls = calls_of(film(moved(COVERED), during(20, 23), seconds=25))
-    assert [type(call) for call in calls] == [Bite, Swallowed]
+    assert [type(call) for call in calls] == [Bite, Eaten]
 
 
 def without_frames_of_the_bite(sightings):
@@ -181,15 +182,15 @@ def without_frames_of_the_bite(sightings):
 
 def test_a_real_bite_in_missing_frames_gets_a_call_or_a_question():
     calls = calls_of(without_frames_of_the_bite(film(seconds=9)))
-    assert COVERED < first(Swallowed | Unclear, calls).t < COVERED + 3
+    assert COVERED < first(Eaten | Unclear, calls).t < COVERED + 3
 
 
 @pytest.mark.parametrize("put_down", [COVERED, COVERED + 0.7, COVERED + 1.5])
 def test_missing_frames_delay_a_call_as_a_hand_would(put_down):
     sightings = film(moved(when(0.45), put_down, to=7.5), during(put_down - 0.3, put_down, (7, 8)), seconds=8)
     calls = calls_of(without_frames_of_the_bite(sightings))
-    assert not first(Swallowed, calls)
-    assert first(Stepped, calls).steps == 2
+    assert not first(Eaten, calls)
+    assert first(Moved, calls).steps == 2
 
 
 @pytest.mark.parametrize("put_down", [4.5, 99], ids=["escaped", "eaten"])
@@ -197,14 +198,14 @@ def test_after_a_hand_the_call_waits_for_a_plain_view_of_the_track_ahead(put_dow
     hand = grabs_and_hovers(when(0.5), 6, leaves_the_place=when(0.9))
     calls = calls_of(film(moved(when(0.55), put_down, to=7.5), hand, stops_at(2.5), seconds=12))
     if put_down < 6:
-        assert not first(Swallowed, calls)
+        assert not first(Eaten, calls)
     else:
-        assert 6 <= first(Swallowed | Unclear, calls).t < COVERED + ASK_SECONDS
+        assert 6 <= first(Eaten | Unclear, calls).t < COVERED + ASK_SECONDS
 
 
 def test_a_real_bite_in_blurred_frames_gets_a_call_or_a_question():
     blurred = calls_of(replace(each, sharpness=0.3) if each.t > 1 else each for each in film(seconds=9))
-    assert COVERED <= first(Swallowed | Unclear, blurred).t < COVERED + 3
+    assert COVERED <= first(Eaten | Unclear, blurred).t < COVERED + 3
 
 
 def test_blurred_frames_give_a_pushed_fish_that_they_do_not_show_longer_to_turn_up():
@@ -212,7 +213,7 @@ def test_blurred_frames_give_a_pushed_fish_that_they_do_not_show_longer_to_turn_
         return None if when(0.6) < t < COVERED + 0.7 else max(5.5, steadily(t) - 0.1 * LENGTH)
 
     sightings = (replace(each, sharpness=0.3) if each.t > 1 else each for each in film(place, seconds=7))
-    assert not first(Swallowed, calls_of(sightings))
+    assert not first(Eaten, calls_of(sightings))
 
 
 def test_a_bite_in_worthless_frames_is_asked_about():
@@ -228,7 +229,7 @@ def test_r12_a_pushed_fish_that_shows_only_at_each_chomp_is_not_eaten(chomp_seco
     def place(t):
         return 5.5 + max((t - when(0.6)) // chomp_seconds, 0) * 0.4 * chomp_seconds
 
-    assert not first(Swallowed, calls_of(film(place, shows_until=0.7, seconds=10)))
+    assert not first(Eaten, calls_of(film(place, shows_until=0.7, seconds=10)))
 
 
 @pytest.mark.parametrize("covered", [0.6, 0.75])
@@ -236,14 +237,14 @@ def test_r12_a_fish_that_is_missed_soon_after_the_pushing_began_is_not_eaten(cov
     def place(t):
         return None if 5 < t < 5.5 else max(5.5, steadily(t) + (0.5 - covered) * LENGTH)
 
-    assert not first(Swallowed, calls_of(film(place, seconds=7)))
+    assert not first(Eaten, calls_of(film(place, seconds=7)))
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_r12_the_jitter_of_a_shark_that_stands_just_short_of_the_tip_eats_nothing(seed):
     random = Random(seed)
     sightings = film(mouth=lambda t: stops_at(0.95)(t) + random.gauss(0, 0.06), seconds=20)
-    assert not first(Swallowed, calls_of(with_measured_speed(sightings)))
+    assert not first(Eaten, calls_of(with_measured_speed(sightings)))
 
 
 def test_a_fish_put_where_another_stood_a_moment_ago_keeps_its_own_colour():

@@ -4,7 +4,6 @@ from collections import Counter
 
 import pytest
 
-from sharkboard.game.calls import Escaped
 from sharkboard.game.commands import MarkEaten, RefusedError, Start
 from sharkboard.game.events import Countdown, Doubt, Eaten, Moved, Reminder, Roll, Spared, Started, Turn
 from sharkboard.game.phase import Phase
@@ -169,7 +168,7 @@ def test_r12_a_fish_that_is_only_partly_covered_is_still_in():
 def test_r13_an_eaten_fish_stays_eaten_even_if_it_is_put_back():
     evening = Evening().start()
     evening.swallow("red")
-    evening.call(Escaped(evening.now, "red"))
+    evening.call(Spared(evening.now, "red", "referee"))
     evening.move("red", 3)
     evening.swallow("red")
     assert evening.alive == BOX[1:]

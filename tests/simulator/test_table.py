@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sharkboard.game.calls import Swallowed, Thrown
+from sharkboard.game.events import Eaten, Roll
 from sharkboard.game.referee import Referee
 from sharkboard.game.scene import Scene
 from sharkboard.simulator.players import Players
@@ -171,9 +171,9 @@ def test_the_referee_finds_the_truth_in_the_sightings(seed, players, spaces):
     for sighting in seen:
         scene.see(sighting)
         calls += referee.watch(sighting)
-    swallowed = {call.fish: call.covered_at for call in calls if isinstance(call, Swallowed)}
+    swallowed = {call.fish: call.covered_at for call in calls if isinstance(call, Eaten)}
     assert swallowed == pytest.approx(table.eaten, abs=0.1)
-    assert sum(isinstance(call, Thrown) for call in calls) >= 3
+    assert sum(isinstance(call, Roll) for call in calls) >= 3
     assert seen[-1].shark.speed < 0.01, "the person has switched the toy off"
 
 

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from sharkboard.game.calls import Swallowed
+from sharkboard.game.events import Eaten
 from sharkboard.game.referee import Referee
 from sharkboard.game.scene import Scene
 from sharkboard.simulator.drawing.painter import Painter
@@ -65,7 +65,7 @@ class Stage:
             seen.see(sighting)
             calls += referee.watch(sighting)
         assert seen.placed[0].colour == "red"
-        return [call.t for call in calls if isinstance(call, Swallowed)]
+        return [call.t for call in calls if isinstance(call, Eaten)]
 
 
 def taken_away(scene):

@@ -6,13 +6,12 @@ from dataclasses import replace
 from random import Random
 from typing import Protocol
 
-from sharkboard.game.calls import Call, Escaped, Stepped, Stranger, Thrown
+from sharkboard.game.calls import Call
 from sharkboard.game.disputes import Disputes
 from sharkboard.game.equipment import Equipment
-from sharkboard.game.events import Event, Reminder, Started
+from sharkboard.game.events import Event, Moved, Notice, Reminder, Roll, Spared, Started
 from sharkboard.game.head_starts import head_starts
 from sharkboard.game.pace import EvenProgress
-from sharkboard.game.referee import remark_on
 from sharkboard.game.round import Round, SurvivalRound
 from sharkboard.game.scene import Scene
 from sharkboard.game.stopwatch import Stopwatch
@@ -73,7 +72,7 @@ class Chase:
     def watch(self, sighting: Sighting) -> list[Event]:
         calls = self._referee.watch(sighting) if self._referee else []
         for call in calls:
-            if isinstance(call, Escaped) or (isinstance(call, Stepped) and not call.shoved):
+            if isinstance(call, Spared) or (isinstance(call, Moved) and not call.shoved):
                 self.disputes.seen(call.fish)
         return [] if self.round.verdict else [event for call in calls for event in self._hear(call)]
 
@@ -98,13 +97,13 @@ class Chase:
         self._shark_time.run(not resting, now)
 
     def _hear(self, call: Call) -> list[Event]:
-        if isinstance(call, Stranger):
-            return [remark_on(call)]
-        if isinstance(call, Thrown):
+        if isinstance(call, Notice):
+            return [call]
+        if isinstance(call, Roll):
             if not (self._in_play and self._options.dice == "camera"):
                 return []
-            return self.throws.thrown(call.t, call.faces, self.played.at(call.t), self._swum(call.t))
-        if isinstance(call, Stepped):
+            return self.throws.thrown(call.t, call.colours, self.played.at(call.t), self._swum(call.t))
+        if isinstance(call, Moved):
             return self.throws.stepped(call, self._in_play) if call.fish in self.round.alive else []
         self.disputes.hear(call, counts=self._can_bite(call.t))
         return []

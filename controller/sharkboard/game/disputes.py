@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Literal
 
-from sharkboard.game.calls import Bite, Escaped, Swallowed, Unclear
+from sharkboard.game.calls import Bite, Unclear
 from sharkboard.game.commands import MarkEaten, RaiseDoubt, RefusedError, Spare
-from sharkboard.game.events import Doubt, Event, Spared
+from sharkboard.game.events import Doubt, Eaten, Event, Spared
 from sharkboard.game.round import Round
 
 SPARED_FOR_SECONDS = 3.0
@@ -19,7 +19,7 @@ class Disputes:
         self.asked: Doubt | None = None
         """The question that the players are to answer now."""
         self._queue: dict[str, Why] = {}
-        self._reasons: dict[str, str] = {}
+        self._reasons: dict[str, str | None] = {}
         self._spared_at: dict[str, float] = {}
         self._bitten: set[str] = set()
         """The fish that have not been seen since the mouth came over them."""
@@ -44,15 +44,15 @@ class Disputes:
         self._unseen.pop(fish, None)
         self._needs_answer.discard(fish)
 
-    def hear(self, call: Bite | Unclear | Swallowed | Escaped, counts: bool) -> None:
+    def hear(self, call: Bite | Unclear | Eaten | Spared, counts: bool) -> None:
         """`counts` is False for a bite made while the game stood still, which eats nobody."""
         fish = call.fish
-        if isinstance(call, Unclear | Swallowed):
+        if isinstance(call, Unclear | Eaten):
             self._reasons[fish] = call.reason
-        (self.seen if isinstance(call, Escaped) else self._bitten.add)(fish)
+        (self.seen if isinstance(call, Spared) else self._bitten.add)(fish)
         if fish not in self._round.alive or (self.asked and self.asked.fish == fish):
             return
-        if isinstance(call, Escaped):
+        if isinstance(call, Spared):
             self._spared_at.pop(fish, None)
             if self._queue.get(fish) != "asked":
                 self._queue.pop(fish, None)
@@ -61,7 +61,7 @@ class Disputes:
             return
         elif not counts and not self._round.is_open(fish):
             self._spared_at[fish] = self._shark_time(call.t)
-        elif isinstance(call, Swallowed) and self._suggest_only:
+        elif isinstance(call, Eaten) and self._suggest_only:
             self._round.hear(Bite(call.t, fish, call.covered_at))
             self._queue[fish] = "suggested"
         else:
@@ -104,7 +104,7 @@ class Disputes:
             return None
         fish = min(self._queue, key=lambda fish: self._round.covered_at(fish) or 0.0)
         why = self._queue.pop(fish)
-        self.asked = Doubt(now, fish, why, None if why == "asked" else self._reasons.get(fish) or None)
+        self.asked = Doubt(now, fish, why, None if why == "asked" else self._reasons.get(fish))
         return self.asked
 
     def obey(self, command: MarkEaten | Spare | RaiseDoubt, now: float) -> tuple[list[Event], str | None]:

@@ -1,196 +1,159 @@
 """What happens in a game. `name` and the fields are public: they are the JSON of the event stream."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, dataclass_transform
 
 from sharkboard.protocol.problems import Figure, Problem
 
 
-@dataclass(frozen=True, slots=True)
-class Event:
+@dataclass_transform(frozen_default=True)
+class _Frozen:
+    """Every subclass is a frozen dataclass."""
+
     name: ClassVar[str]
+
+    def __init_subclass__(cls, name: str) -> None:
+        cls.name = name
+        dataclass(frozen=True)(cls)
+
+
+class Event(_Frozen, name="event"):
     t: float
 
 
-@dataclass(frozen=True, slots=True)
-class Countdown(Event):
-    name = "countdown"
+class Countdown(Event, name="countdown"):
     left: int
 
 
-@dataclass(frozen=True, slots=True)
-class Started(Event):
-    name = "start"
+class Started(Event, name="start"):
     fish: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Roll(Event):
-    name = "roll"
+class Roll(Event, name="roll"):
     colours: tuple[str, ...]
     called: tuple[str, ...]
     """The colours to say aloud, in order. A double is there twice."""
     by: Literal["pi", "people"]
 
 
-@dataclass(frozen=True, slots=True)
-class CalledAgain(Event):
+class CalledAgain(Event, name="called_again"):
     """A small player has not moved on their call."""
 
-    name = "called_again"
     fish: str
     spaces: int
 
 
-@dataclass(frozen=True, slots=True)
-class Turn(Event):
+class Turn(Event, name="turn"):
     """The dice pass to the player of this fish."""
 
-    name = "turn"
     fish: str
 
 
-@dataclass(frozen=True, slots=True)
-class Moved(Event):
-    name = "moved"
+class Moved(Event, name="moved"):
     fish: str
     steps: int
+    """Spaces from its own start space, counting on past a whole lap."""
     shoved: bool = False
+    """The shark pushed it there, which is no move of the player's."""
     reason: str | None = None
     """What the referee saw, if it was a narrow escape."""
 
 
-@dataclass(frozen=True, slots=True)
-class Reminder(Event):
-    name = "reminder"
+class Reminder(Event, name="reminder"):
     kind: Literal["wrong_start", "head_start", "not_called", "too_far", "hand"]
     fish: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Doubt(Event):
-    name = "doubt"
+class Doubt(Event, name="doubt"):
     fish: str
     why: Literal["unclear", "suggested", "asked"] = "unclear"
     reason: str | None = None
     """One line from the referee on what it saw."""
 
 
-@dataclass(frozen=True, slots=True)
-class Eaten(Event):
-    name = "eaten"
+class Eaten(Event, name="eaten"):
     fish: str
     covered_at: float
     by: Literal["referee", "people"] = "referee"
     confidence: float | None = None
+    """The probability that it is in the mouth."""
     frame_t: float | None = None
     """The time of the frame that shows it."""
     reason: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Spared(Event):
+class Spared(Event, name="spared"):
     """A fish in doubt, or one that had been called eaten, is still in."""
 
-    name = "spared"
     fish: str
     by: Literal["referee", "people", "silence"]
 
 
-@dataclass(frozen=True, slots=True)
-class Winner(Event):
-    name = "winner"
+class Winner(Event, name="winner"):
     fish: str
 
 
-@dataclass(frozen=True, slots=True)
-class Draw(Event):
-    name = "draw"
+class Draw(Event, name="draw"):
     between: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Lasted(Event):
+class Lasted(Event, name="lasted"):
     """The verdict of a game of survival: the last fish was eaten after this many whole seconds of play."""
 
-    name = "lasted"
     team: tuple[str, ...]
     seconds: int
 
 
-@dataclass(frozen=True, slots=True)
-class Record(Event):
+class Record(Event, name="record"):
     """The family's record, after a game of survival."""
 
-    name = "record"
     seconds: int
     beaten: bool
     """This game has set it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Standing(Event):
+class Standing(Event, name="standing"):
     """Of a match, after each round."""
 
-    name = "standing"
     wins: dict[str, int]
     to_win: int
     champion: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class HeadStarts(Event):
+class HeadStarts(Event, name="head_starts"):
     """How far beyond their own start spaces the fish are to be put."""
 
-    name = "head_starts"
     spaces: dict[str, int]
     all_alike: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Withdrawn(Event):
+class Withdrawn(Event, name="withdrawn"):
     """The last verdict no longer stands."""
 
-    name = "withdrawn"
 
-
-@dataclass(frozen=True, slots=True)
-class Reopened(Event):
+class Reopened(Event, name="reopened"):
     """A game that a correction left without a verdict is to be played on."""
 
-    name = "reopened"
 
-
-@dataclass(frozen=True, slots=True)
-class MatchEnded(Event):
+class MatchEnded(Event, name="match_ended"):
     """The match is given up without a champion."""
 
-    name = "match_ended"
 
-
-@dataclass(frozen=True, slots=True)
-class Paused(Event):
-    name = "paused"
+class Paused(Event, name="paused"):
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
-class Resumed(Event):
-    name = "resumed"
+class Resumed(Event, name="resumed"):
+    pass
 
 
-@dataclass(frozen=True, slots=True)
-class Stopped(Event):
+class Stopped(Event, name="stopped"):
     """The game, or a run of the shark, has ended without a verdict."""
 
-    name = "stopped"
 
-
-@dataclass(frozen=True, slots=True)
-class Notice(Event):
+class Notice(Event, name="notice"):
     """Something that the players should know, such as a low battery."""
 
-    name = "notice"
     kind: str
     text: str
     figures: dict[str, Figure] | None = None
@@ -204,21 +167,17 @@ class Notice(Event):
         return Problem(self.kind, self.text, self.figures or {})
 
 
-@dataclass(frozen=True, slots=True)
-class SetupStep(Event):
+class SetupStep(Event, name="setup"):
     """The set-up has come to a step."""
 
-    name = "setup"
     step: str
     fish: tuple[str, ...]
     """Those that were chosen or last learned."""
 
 
-@dataclass(frozen=True, slots=True)
-class Said(Event):
+class Said(Event, name="said"):
     """The words that the speaker begins to say, or would if there were one."""
 
-    name = "said"
     words: str
 
 

@@ -2,10 +2,9 @@
 
 from collections import deque
 
-from sharkboard.game.calls import Swallowed
 from sharkboard.game.commands import Park, RefusedError, RunShark, TryBite
 from sharkboard.game.equipment import Equipment
-from sharkboard.game.events import Event, Notice
+from sharkboard.game.events import Eaten, Event, Notice
 from sharkboard.game.referee import Referee
 from sharkboard.game.scene import Scene
 from sharkboard.protocol.options import Mark, Options
@@ -78,7 +77,7 @@ class BiteTest(Manoeuvre):
 
     def see(self, sighting: Sighting) -> None:
         calls = self._referee.watch(sighting)
-        self.eaten |= any(isinstance(call, Swallowed) and call.fish == self.fish for call in calls)
+        self.eaten |= any(isinstance(call, Eaten) and call.fish == self.fish for call in calls)
 
     def outcome(self, now: float) -> Event | None:
         if self.eaten:

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from sharkboard.game.calls import Call, Escaped, Stepped, Stranger, Thrown, Unclear
-from sharkboard.game.events import Doubt, Event, Moved, Roll, Spared, Started
-from sharkboard.game.referee import Referee, remark_on
+from sharkboard.game.calls import Call, Unclear
+from sharkboard.game.events import Doubt, Event, Moved, Notice, Roll, Spared, Started
+from sharkboard.game.referee import Referee
 from sharkboard.game.round import Round
 from sharkboard.game.scene import Scene
 from sharkboard.protocol.rules import DRAW_SECONDS, FEWEST_PLAYERS
-from sharkvision.sighting import BLANK, STRIDE_SECONDS, Sighting
+from sharkvision.sighting import STRIDE_SECONDS, Sighting
 
 
 class RecordedGame:
@@ -18,7 +18,7 @@ class RecordedGame:
         self._draw_seconds = draw_seconds
         self._round: Round | None = None
         self._doubted: set[str] = set()
-        self._early: list[Thrown | Stepped] = []
+        self._early: list[Roll | Moved] = []
 
     @property
     def over(self) -> bool:
@@ -49,28 +49,28 @@ class RecordedGame:
                 self._round = Round(players, self._draw_seconds)
                 events.append(Started(sighting.t, players))
                 calls = [*(replace(call, t=sighting.t) for call in self._early), *calls]
-            self._early += (call for call in calls if isinstance(call, Thrown | Stepped))
+            self._early += (call for call in calls if isinstance(call, Roll | Moved))
         events += (event for call in calls if (event := self._hear(call)))
         if self._round and sighting.shark:
             events += self._round.settle(sighting.t, sighting.t)
         return events
 
     def _hear(self, call: Call) -> Event | None:
-        if isinstance(call, Stranger):
-            return remark_on(call)
+        if isinstance(call, Notice):
+            return call
         if self._round is None:
             return None
         self._round.hear(call)
         alive = self._round.alive
         match call:
-            case Thrown(t, faces):
-                return Roll(t, faces, tuple(face for face in faces if face != BLANK), "people")
-            case Stepped(t, fish, steps, shoved, reason) if fish in alive:
-                return Moved(t, fish, steps, shoved, reason or None)
+            case Roll():
+                return call
+            case Moved() if call.fish in alive:
+                return call
             case Unclear(t, fish, _, reason) if fish in alive and fish not in self._doubted:
                 self._doubted.add(fish)
-                return Doubt(t, fish, reason=reason or None)
-            case Escaped(t, fish) if fish in alive and fish in self._doubted:
+                return Doubt(t, fish, reason=reason)
+            case Spared(_, fish) if fish in alive and fish in self._doubted:
                 self._doubted.remove(fish)
-                return Spared(t, fish, "referee")
+                return call
         return None

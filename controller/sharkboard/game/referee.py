@@ -3,19 +3,19 @@
 To call a living fish eaten is far worse than to be late or to ask, so the fish has the
 benefit of the doubt (R16). Silence is a mistake too: a bite that stays open is put to the players.
 
-Invariant: every `Bite` ends in `Swallowed`, `Escaped` or `Unclear`, for as long as frames come.
+Invariant: every `Bite` ends in `Eaten`, `Spared` or `Unclear`, for as long as frames come.
 """
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sharkboard.game.calls import Bite, Call, Escaped, Stepped, Stranger, Swallowed, Thrown, Unclear
-from sharkboard.game.events import Notice
+from sharkboard.game.calls import Bite, Call, Unclear
+from sharkboard.game.events import Eaten, Moved, Notice, Roll, Spared
 from sharkboard.game.fate.filter import FishFilter, Look
 from sharkboard.game.fate.spots import CLEAR_STRENGTH, DEEP, Spot
 from sharkboard.game.scene import Scene
-from sharkvision.sighting import GAP_SECONDS, Sighting
+from sharkvision.sighting import BLANK, GAP_SECONDS, Sighting
 
 MAX_RISK = 0.035
 """Of calling a living fish eaten."""
@@ -47,7 +47,7 @@ class _Bite:
     waited: float = 0.0
     covered_in_view: float = 0.0
     """How far the mouth had come when the shark was last seen."""
-    call: Swallowed | Unclear | None = None
+    call: Eaten | Unclear | None = None
 
 
 class _FishJudge:
@@ -89,8 +89,8 @@ class _FishJudge:
         self._space = home.space
         touched = 0 < self._covered_when_seen < DEEP
         shoved = (touched or home.at_lip) and not self._hand_came
-        reason = "A narrow escape: the mouth had reached it." if touched and not shoved else ""
-        return [Stepped(t, self._colour, self._steps, shoved, reason)]
+        reason = "A narrow escape: the mouth had reached it." if touched and not shoved else None
+        return [Moved(t, self._colour, self._steps, shoved, reason)]
 
     def _note(self, home: Spot, look: Look) -> None:
         if home.seen and self._fish.standing.get(home, 0) > 0.5:
@@ -120,8 +120,8 @@ class _FishJudge:
         bite = self._bite
         if in_sight and fish.eaten < CLEARED:
             self._bite = None
-            return [Escaped(t, self._colour)]
-        if isinstance(bite.call, Swallowed):
+            return [Spared(t, self._colour, "referee")]
+        if isinstance(bite.call, Eaten):
             return calls
         bite.covered_at = self._covered_at or bite.covered_at
         patient = look.sighting.hands or fish.eaten < SUSPECTED
@@ -139,7 +139,8 @@ class _FishJudge:
         obscured = home.creep > 0 or look.sighting.sharpness < BLURRED
         may_reappear = obscured and t - bite.covered_at < REAPPEAR_SECONDS
         if self._sure_looks >= (CLOSE_CALL_LOOKS if close else 1) and not may_reappear:
-            bite.call = Swallowed(t, self._colour, bite.covered_at, round(fish.eaten, 3), self._why_eaten())
+            confidence = round(fish.eaten, 3)
+            bite.call = Eaten(t, self._colour, bite.covered_at, "referee", confidence, t, self._why_eaten())
         elif bite.call is None and bite.waited >= ASK_AFTER_SECONDS:
             bite.call = Unclear(t, self._colour, bite.covered_at, self._why_unclear(home, in_sight))
         else:
@@ -199,9 +200,10 @@ class Referee:
     def _watch_dice(self, sighting: Sighting) -> list[Call]:
         if sighting.dice is None or sighting.dice.throw == self._throw:
             return []
-        self._throw = sighting.dice.throw
+        self._throw, faces = sighting.dice.throw, sighting.dice.faces
+        called = tuple(face for face in faces if face != BLANK)
         # Dice that lie there from the first frame were thrown before this game.
-        return [Thrown(sighting.t, sighting.dice.faces)] if self._watching else []
+        return [Roll(sighting.t, faces, called, "people")] if self._watching else []
 
     def _watch_strangers(self, sighting: Sighting) -> list[Call]:
         if (since := self._strange_since) is None:
@@ -211,13 +213,13 @@ class Referee:
         for space, t in self._strange_since.items():
             if sighting.t - t >= STRANGER_SECONDS:
                 self._strange_since = None
-                return [Stranger(sighting.t, space)]
+                return [_unknown_piece(sighting.t, space)]
         return []
 
 
-def remark_on(stranger: Stranger) -> Notice:
+def _unknown_piece(t: float, space: int) -> Notice:
     text = (
-        f"A piece on space {stranger.space} is none of the fish that were learned, so it is not refereed."
+        f"A piece on space {space} is none of the fish that were learned, so it is not refereed."
         " To play with it, do the set-up again."
     )
-    return Notice(stranger.t, "unknown_piece", text, {"space": stranger.space})
+    return Notice(t, "unknown_piece", text, {"space": space})

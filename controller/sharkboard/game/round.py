@@ -7,8 +7,8 @@ matter for the game's record, after which `reopen` may take the round up again.
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from sharkboard.game.calls import Bite, Call, Escaped, Swallowed, Unclear
-from sharkboard.game.events import Draw, Eaten, Event, Lasted, Verdict, Winner
+from sharkboard.game.calls import Bite, Call, Unclear
+from sharkboard.game.events import Draw, Eaten, Event, Lasted, Spared, Verdict, Winner
 from sharkboard.protocol.rules import DRAW_SECONDS, FEWEST_PLAYERS
 
 
@@ -61,19 +61,14 @@ class Round:
 
     def hear(self, call: Call) -> None:
         """Takes the referee's word on a fish that is still in."""
-        if not isinstance(call, Bite | Unclear | Swallowed | Escaped):
+        if not isinstance(call, Bite | Unclear | Eaten | Spared):
             return
         if self.verdict or call.fish not in self.alive:
             return
-        if isinstance(call, Escaped):
+        if isinstance(call, Spared):
             self._cases.pop(call.fish, None)
-        elif isinstance(call, Swallowed):
-            eaten = Eaten(
-                call.t, call.fish, call.covered_at, "referee", call.confidence, call.t, call.reason or None
-            )
-            self._cases[call.fish] = _Case(call.covered_at, eaten)
         else:
-            self._cases[call.fish] = _Case(call.covered_at)
+            self._cases[call.fish] = _Case(call.covered_at, call if isinstance(call, Eaten) else None)
 
     def question(self, fish: str, covered_at: float) -> None:
         self._cases[fish] = _Case(covered_at)

@@ -5,7 +5,6 @@ from collections import Counter
 from itertools import cycle
 from random import Random
 
-from sharkboard.game.calls import Stepped
 from sharkboard.game.equipment import Equipment
 from sharkboard.game.events import CalledAgain, Event, Moved, Notice, Reminder, Roll, Turn
 from sharkboard.game.pace import PACES, last_throw_at, mean_gain
@@ -77,7 +76,7 @@ class Throws:
         alive = self._round.alive
         return alive if len(alive) > 1 else (*alive, BLANK)
 
-    def thrown(self, now: float, faces: tuple[str, str], played: float, swum: float) -> list[Event]:
+    def thrown(self, now: float, faces: tuple[str, ...], played: float, swum: float) -> list[Event]:
         alive = self._round.alive
         called = tuple(f for f in faces if f != BLANK and (f in alive or not self._options.skip_absent))
         self.last = Roll(now, faces, called, "pi" if self._options.dice == "pi" else "people")
@@ -93,9 +92,9 @@ class Throws:
         self._must_pass = self._options.pass_dice and self._options.dice == "camera"
         return [self.last]
 
-    def stepped(self, call: Stepped, in_play: bool) -> list[Event]:
+    def stepped(self, call: Moved, in_play: bool) -> list[Event]:
         spaces, self.steps[call.fish] = call.steps - self.steps[call.fish], call.steps
-        events: list[Event] = [Moved(call.t, call.fish, call.steps, call.shoved, call.reason or None)]
+        events: list[Event] = [call]
         if call.shoved or spaces <= 0:
             return events
         self._unanswered.pop(call.fish, None)
