@@ -14,9 +14,9 @@ from sharkboard.runtime.camera_control import CameraControl
 from sharkboard.runtime.phone_camera import LOST_SECONDS, MAX_AGE_SECONDS, MAX_FPS, Holder, PhoneCamera
 from sharkvision.errors import VisionError
 from sharkvision.frame import Frame
+from sharkvision.jpeg import decode_jpeg
 from sharkvision.sighting import Sighting
 from sharkvision.sources.controls import Hold
-from sharkvision.sources.jpeg import decode_jpeg
 
 ANNA, BO = Holder(1, "Anna"), Holder(2, "Bo")
 _seeds = count()

@@ -65,9 +65,9 @@ def test_a_board_outside_the_picture_has_no_box():
     assert board_box(view, 1.3, np.zeros((480, 640, 3))) is None
 
 
-@pytest.mark.parametrize("progressive", [0, 1])
-def test_a_size_is_read_from_the_header(progressive):
+@pytest.mark.parametrize(("progressive", "size"), [(0, (50, 30)), (1, None)])
+def test_a_size_is_read_from_a_baseline_header(progressive, size):
     image = np.zeros((30, 50, 3), np.uint8)
     jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_PROGRESSIVE, progressive])[1].tobytes()
-    assert jpeg_size(jpeg) == (50, 30)
+    assert jpeg_size(jpeg) == size
     assert jpeg_size(jpeg[:40]) is jpeg_size(cv2.imencode(".png", image)[1].tobytes()) is None

@@ -16,9 +16,8 @@ from sharkvision.errors import VisionError
 from sharkvision.files import write_atomically
 from sharkvision.frame import Array, Frame
 from sharkvision.observer import Observer
-from sharkvision.sources.names import name_for_opencv
 from sharkvision.sources.quiet import silence_opencv
-from sharkvision.sources.video import VideoFile
+from sharkvision.sources.video import VideoFile, opencv_name
 
 _CHECKS: dict[str, tuple[AimFault, str]] = {
     "size": ("aim_small", "The board is large enough."),
@@ -76,8 +75,8 @@ def _save_new_picture(path: Path, settings: CameraSettings) -> Array:
 def _read_picture(path: Path) -> Array:
     """A photo, or the first frame of a film."""
     silence_opencv()
-    with suppress(OSError, cv2.error), name_for_opencv(path) as name:
-        if (image := cv2.imread(name)) is not None:
+    with suppress(OSError, cv2.error):
+        if (image := cv2.imread(opencv_name(path))) is not None:
             return image
     with suppress(VisionError, StopIteration):
         return next(iter(VideoFile(path))).image

@@ -15,8 +15,8 @@ from sharkboard.game.commands import RefusedError
 from sharkboard.protocol.problems import Problem
 from sharkboard.protocol.status import PhoneCameraStatus
 from sharkvision.frame import Frame
+from sharkvision.jpeg import decode_jpeg
 from sharkvision.sources.controls import Controls
-from sharkvision.sources.jpeg import decode_jpeg
 
 MAX_FRAME_BYTES, MAX_SIDE, MAX_FPS = 400_000, 1280, 15
 IDLE_FRAME_SECONDS = 0.2

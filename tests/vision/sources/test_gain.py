@@ -5,7 +5,7 @@ import fcntl
 import struct
 
 from sharkvision.sources.controls import Hold
-from sharkvision.sources.v4l2 import V4l2Controls
+from sharkvision.sources.v4l2 import set_hold
 
 G_CTRL, AUTOGAIN, GAIN = 0xC008561B, 0x980912, 0x980913
 
@@ -23,8 +23,7 @@ def test_the_gain_is_held_with_the_light_and_freed_again(monkeypatch, tmp_path):
 
     monkeypatch.setattr(fcntl, "ioctl", ioctl)
     (tmp_path / "video0").touch()
-    camera = V4l2Controls(tmp_path / "video0")
-    camera.hold(Hold.LIGHT)
+    set_hold(tmp_path / "video0", Hold.LIGHT)
     assert controls == {AUTOGAIN: 0, GAIN: 40}
-    camera.hold(Hold.FOCUS)
+    set_hold(tmp_path / "video0", Hold.FOCUS)
     assert controls[AUTOGAIN] == 1

@@ -89,7 +89,7 @@ def test_a_replugged_camera_is_found_under_a_new_name(webcam, usb_ports):
         eventually(lambda: "No USB camera" in camera.trouble())
         assert camera.newest(0) is None
         (usb_ports / "usb-Other-video-index0").touch()
-        assert next(camera.frames())
+        assert camera.newest(15)
     assert [one.path.name for one in webcam.captures] == [webcam.path.name, "usb-Other-video-index0"]
     assert all(one.released for one in webcam.captures)
 

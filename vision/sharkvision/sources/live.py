@@ -1,8 +1,14 @@
-"""Keeps a camera's newest frame, notices when frames stop, and reconnects."""
+"""Keeps a camera's newest frame, notices when frames stop, and reconnects.
+
+One thread owns the device and takes every frame as it comes, so that none grows old in a driver's buffer.
+Callers get only the newest, and never one that is stale, seen before, or older than their last `adjust`.
+A frame that exactly repeats the last is no frame: a sensor's noise makes every true one differ, and OpenCV
+repeats the last after an unplug.
+"""
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing
 from typing import Protocol, Self
 
@@ -10,7 +16,7 @@ import cv2
 
 from sharkvision.errors import VisionError
 from sharkvision.frame import Array, Frame
-from sharkvision.sources.controls import Controls, Hold
+from sharkvision.sources.controls import Controls
 
 STALE_SECONDS = 0.5
 GIVE_UP_SECONDS = 2.0
@@ -36,14 +42,12 @@ class Device(Protocol):
 
 
 class LiveCamera:
-    """A thread takes every frame as it comes, so that none grows old in a driver's buffer."""
-
     def __init__(self, connect: Callable[[bool], Device], cropped: bool = False) -> None:
         """`connect` takes `cropped`. Raises the device's error if there is no first frame."""
         self._connect = connect
         self.controls = Controls(cropped=cropped)
         """As last asked for. A camera that has been opened again holds nothing."""
-        self._order: Controls | None = None
+        self._pending: Controls | None = None
         self._device = connect(cropped)
         self.name = self._device.name
         try:
@@ -65,28 +69,21 @@ class LiveCamera:
         self.close()
 
     def newest(self, timeout: float) -> Frame | None:
-        """Never the same frame twice, and never a stale one."""
         with self._changed:
-            if not self._changed.wait_for(lambda: not (self._taken or self._order or self._stale()), timeout):
+            if not self._changed.wait_for(self._has_new_frame, timeout):
                 return None
             raw, device, self._taken = self._latest, self._device, True
         return Frame(raw.t, device.develop(raw.image))
 
-    def frames(self) -> Iterator[Frame]:
-        """Waits out any trouble, and ends when the camera is closed."""
-        while not self._closing.is_set():
-            if frame := self.newest(STALE_SECONDS):
-                yield frame
-
     def adjust(self, controls: Controls) -> None:
-        """Returns at once. The next frame that is handed out has been taken since."""
+        """Returns at once."""
         with self._changed:
-            self._order = self.controls = controls
+            self._pending = self.controls = controls
 
     @property
     def adjusting(self) -> bool:
         """A ribbon camera gives no frames meanwhile."""
-        return self._order is not None
+        return self._pending is not None
 
     def trouble(self) -> str | None:
         """Cause and cure, while no fresh frames come."""
@@ -97,6 +94,9 @@ class LiveCamera:
     def close(self) -> None:
         self._closing.set()
         self._thread.join(GIVE_UP_SECONDS + 1)
+
+    def _has_new_frame(self) -> bool:
+        return not (self._taken or self._pending or self._stale())
 
     def _stale(self) -> bool:
         return time.monotonic() - self._latest.t > STALE_SECONDS
@@ -110,23 +110,23 @@ class LiveCamera:
             except VisionError as error:
                 self._cause = str(error)
             with self._changed:
-                device, self._order, self.controls = None, None, Controls(Hold.NOTHING, self.controls.cropped)
+                device = self._pending = None
+                self.controls = Controls(cropped=self.controls.cropped)
             if self._closing.wait(_RETRY_SECONDS):
                 return
 
     def _read_from(self, device: Device) -> None:
-        repeating_since = obeyed = None
+        repeating_since = applied = None
         while not self._closing.is_set():
-            if (order := self._order) is not obeyed and order:
-                device.adjust(obeyed := order)
+            if (pending := self._pending) is not applied and pending:
+                device.adjust(applied := pending)
             frame = device.read()
-            # A sensor's noise makes every true frame differ. OpenCV repeats the last one after an unplug.
             if not _same(frame.image, self._latest.image):
                 repeating_since = None
                 with self._changed:
                     self._latest, self._device, self._taken, self._cause = frame, device, False, None
-                    if self._order is obeyed:
-                        self._order = None
+                    if self._pending is applied:
+                        self._pending = None
                     self._changed.notify_all()
                 continue
             self._cause = f"The picture of the {self.name} is frozen or black. Check its cable and its lens."

@@ -28,7 +28,7 @@ and of the HQ camera. Any wider and Module 1 crops to 1920×1080; much lower and
 
 
 class RibbonCamera:
-    """rpicam-vid takes no orders while it runs, so it is started anew for each."""
+    """rpicam-vid cannot be adjusted while it runs, so it is restarted for each change."""
 
     def __init__(
         self, number: int, size: tuple[int, int], rate: int, mains_hertz: int, cropped: bool
@@ -41,8 +41,8 @@ class RibbonCamera:
             f"--height {self._height} --framerate {rate} --flicker-period {500_000 // mains_hertz}us "
             "--flush --output - --metadata-format txt"
         )
-        self._found: dict[str, list[float]] = {}
-        """What the camera has told of its newest frame."""
+        self._metadata: dict[str, list[float]] = {}
+        """Of the newest frame."""
         self._start(Controls(cropped=cropped))
 
     def adjust(self, controls: Controls) -> None:
@@ -51,11 +51,11 @@ class RibbonCamera:
             self._start(controls)
 
     def _start(self, controls: Controls) -> None:
-        self._controls, self._patience, self._unread = controls, _START_SECONDS, b""
+        self._controls, self._timeout, self._unread = controls, _START_SECONDS, b""
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the process)
         reading, writing = os.pipe()
         os.set_blocking(reading, False)
-        self._metadata = os.fdopen(reading, "rb", buffering=0)
+        self._metadata_pipe = os.fdopen(reading, "rb", buffering=0)
         mode = "" if controls.cropped else f"--mode {_UNCROPPED_MODE}"
         options = f"{self._options} --metadata /dev/fd/{writing} {mode} {self._holding(controls.hold)}"
         try:
@@ -69,7 +69,7 @@ class RibbonCamera:
             )
         except OSError as error:
             self._log.close()
-            self._metadata.close()
+            self._metadata_pipe.close()
             raise VisionError(
                 f"The {self.name} needs {PROGRAM}, which cannot be run ({error.strerror}). "
                 "Install it with `sudo apt install rpicam-apps-lite`.",
@@ -79,12 +79,12 @@ class RibbonCamera:
             os.close(writing)
 
     def _holding(self, hold: Hold) -> str:
-        match self._found:
+        match self._metadata:
             case {"LensPosition": [dioptres]} if Hold.FOCUS in hold:
                 focus = f"--autofocus-mode manual --lens-position {dioptres}"
             case _:  # Focusing once keeps the lens from hunting after hands.
                 focus = "--autofocus-mode auto"
-        match self._found:
+        match self._metadata:
             case {
                 "ExposureTime": [microseconds],
                 "AnalogueGain": [analogue],
@@ -101,12 +101,11 @@ class RibbonCamera:
         raw = np.empty(self._width * self._height * 3 // 2, np.uint8)
         unfilled = raw.data
         while unfilled:
-            if not select.select([pipe], [], [], self._patience)[0] or not (
-                got := os.readv(pipe, [unfilled])
-            ):
+            ready = select.select([pipe], [], [], self._timeout)[0]
+            if not (ready and (got := os.readv(pipe, [unfilled]))):
                 raise self._failure()
             unfilled = unfilled[got:]
-        self._patience = GIVE_UP_SECONDS
+        self._timeout = GIVE_UP_SECONDS
         self._read_metadata()
         return Frame(time.monotonic(), raw)  # The pipe carries no timestamps.
 
@@ -122,22 +121,22 @@ class RibbonCamera:
         with self._process:
             self._process.kill()
         self._log.close()
-        self._metadata.close()
+        self._metadata_pipe.close()
 
     def _read_metadata(self) -> None:
         """Lines of NAME=VALUE, with an empty one after each frame's."""
-        *whole, self._unread = (self._unread + (self._metadata.read(_PIPE_BYTES) or b"")).split(b"\n\n")
+        *whole, self._unread = (self._unread + (self._metadata_pipe.read(_PIPE_BYTES) or b"")).split(b"\n\n")
         if whole:
             lines = (line.partition("=") for line in whole[-1].decode(errors="replace").splitlines())
-            self._found = {
+            self._metadata = {
                 name: list(map(float, re.findall(r"\d+\.?\d*", value))) for name, _, value in lines
             }
 
     def _failure(self) -> VisionError:
         # Reading by position leaves the offset, which the process shares, where it is.
         log = os.pread(self._log.fileno(), 1 << 16, 0).decode(errors="replace")
-        said = re.findall(r"ERROR: \*\*\* (.+?) \*\*\*", log)
-        cause = f" ({PROGRAM}: {said[-1]})" if said else ""
+        errors = re.findall(r"ERROR: \*\*\* (.+?) \*\*\*", log)
+        cause = f" ({PROGRAM}: {errors[-1]})" if errors else ""
         if "acquire" in cause:
             return VisionError(
                 f"The {self.name} is in use{cause}. Stop the daemon or the other program.", "camera_busy"

@@ -20,7 +20,7 @@ SETTLING_SECONDS = 1.0
 """From an order to the first picture that is sure to show it."""
 STIR, CHANGE = 0.06, 0.15
 """Shares of a block's brightness: more than noise and flicker, and more than is worth metering for."""
-MOST_OF_THE_BOARD = 1 / 3
+MIN_CHANGED_BLOCKS = 1 / 3
 """Share of the blocks: more than the fish, the shark and their shadows take."""
 _BLACK = 30
 _BLOCKS = (12, 12)
@@ -49,7 +49,7 @@ class _Middle:
         change = self.blocks - other.blocks
         if in_any_light:
             change -= np.median(change, axis=(0, 1))
-        return bool((np.abs(change).max(axis=2) > share).mean() > MOST_OF_THE_BOARD)
+        return bool((np.abs(change).max(axis=2) > share).mean() > MIN_CHANGED_BLOCKS)
 
 
 class Steering:

@@ -11,13 +11,13 @@ from sharkvision.errors import VisionError
 from sharkvision.frame import Array, Frame
 from sharkvision.sources.controls import Controls, Hold
 from sharkvision.sources.quiet import silence_opencv
-from sharkvision.sources.v4l2 import V4l2Controls
+from sharkvision.sources.v4l2 import set_hold, set_mains
 
 BY_IDENTITY = Path("/dev/v4l/by-id")
 VIDEO_NODES, DEVICES = Path("/sys/class/video4linux"), Path("/dev")
-_MOST_UNCOMPRESSED = 640 * 480 * 30
+_MAX_UNCOMPRESSED = 640 * 480 * 30
 """Pixels a second that USB 2 carries without compression."""
-_OLDEST_STAMP_SECONDS = 10.0
+_MAX_STAMP_AGE_SECONDS = 10.0
 
 
 def usb_camera_path(number: int) -> Path:
@@ -54,7 +54,7 @@ class _Capture:
     def __init__(self, capture: cv2.VideoCapture, size: tuple[int, int], rate: int) -> None:
         self._capture = capture
         # These are wishes: the driver picks the nearest that the camera offers.
-        if size[0] * size[1] * rate > _MOST_UNCOMPRESSED:
+        if size[0] * size[1] * rate > _MAX_UNCOMPRESSED:
             self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
@@ -70,7 +70,7 @@ class _Capture:
             raise lost
         # The driver stamps frames on the monotonic clock, which shows up one that has waited in a buffer.
         now, stamp = time.monotonic(), self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-        return Frame(stamp if stamp > 0 and 0 <= now - stamp < _OLDEST_STAMP_SECONDS else now, image)
+        return Frame(stamp if stamp > 0 and 0 <= now - stamp < _MAX_STAMP_AGE_SECONDS else now, image)
 
     def develop(self, raw: Array) -> Array:
         return raw
@@ -93,9 +93,7 @@ class UsbCamera(_Capture):
                 f"The {self.name} may not be used. Add this user to the group `video`.", "camera_forbidden"
             )
         silence_opencv()
-        os.environ.setdefault(
-            "OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "3"
-        )  # A read may block for 10 s otherwise.
+        os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "3")  # Or a read may block for 10 s.
         capture = cv2.VideoCapture(str(path), cv2.CAP_V4L2)
         if not capture.isOpened():
             raise VisionError(
@@ -104,15 +102,15 @@ class UsbCamera(_Capture):
                 "camera_busy",
             )
         super().__init__(capture, size, rate)
-        self._controls = V4l2Controls(path)
-        self._controls.set_mains(mains_hertz)
-        self._controls.hold(Hold.NOTHING)  # A program that was killed leaves the camera held.
+        self._path = path
+        set_mains(path, mains_hertz)
+        set_hold(path, Hold.NOTHING)  # A program that was killed leaves the camera held.
 
     def adjust(self, controls: Controls) -> None:
-        self._controls.hold(controls.hold)
+        set_hold(self._path, controls.hold)
 
     def close(self) -> None:
-        self._controls.hold(Hold.NOTHING)  # The camera would keep it, also for the next video call.
+        set_hold(self._path, Hold.NOTHING)  # The camera would keep it, also for the next video call.
         super().close()
 
 

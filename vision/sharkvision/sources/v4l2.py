@@ -1,4 +1,4 @@
-"""A USB camera's controls on Linux. OpenCV has none for the mains frequency."""
+"""A USB camera's controls on Linux, which OpenCV lacks. One that the camera refuses is passed over."""
 
 import struct
 from contextlib import suppress
@@ -18,27 +18,23 @@ _AUTOMATICS = (  # what it holds, its switch, the values for on by preference, f
 )
 
 
-class V4l2Controls:
-    """A control that the camera lacks or refuses is passed over."""
+def set_mains(camera: Path, hertz: int) -> None:
+    _ioctl(camera, _S_CTRL, _POWER_LINE_FREQUENCY, _HERTZ[hertz])
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
 
-    def set_mains(self, hertz: int) -> None:
-        self._ask(_S_CTRL, _POWER_LINE_FREQUENCY, _HERTZ[hertz])
+def set_hold(camera: Path, held: Hold) -> None:
+    for what, switch, on, off, steered in _AUTOMATICS:
+        if what not in held:
+            any(_ioctl(camera, _S_CTRL, switch, value) is not None for value in on)
+        # It is read first, since some cameras go back to an old value when their automatic goes off.
+        elif (found := _ioctl(camera, _G_CTRL, steered)) is not None:
+            _ioctl(camera, _S_CTRL, switch, off)
+            _ioctl(camera, _S_CTRL, steered, found)
 
-    def hold(self, held: Hold) -> None:
-        for what, switch, on, off, steered in _AUTOMATICS:
-            if what not in held:
-                any(self._ask(_S_CTRL, switch, value) is not None for value in on)
-            # It is read first, since some cameras go back to an old value when their automatic goes off.
-            elif (found := self._ask(_G_CTRL, steered)) is not None:
-                self._ask(_S_CTRL, switch, off)
-                self._ask(_S_CTRL, steered, found)
 
-    def _ask(self, request: int, control: int, value: int = 0) -> int | None:
-        import fcntl  # Windows has none.
+def _ioctl(camera: Path, request: int, control: int, value: int = 0) -> int | None:
+    import fcntl  # Windows has none.
 
-        with suppress(OSError), self._path.open("r+b", buffering=0) as device:
-            return int(_CONTROL.unpack(fcntl.ioctl(device, request, _CONTROL.pack(control, value)))[1])
-        return None
+    with suppress(OSError), camera.open("r+b", buffering=0) as device:
+        return int(_CONTROL.unpack(fcntl.ioctl(device, request, _CONTROL.pack(control, value)))[1])
+    return None

@@ -1,20 +1,21 @@
 """A recording as a sequence of frames, upright and with their true times."""
 
 import math
+import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import cast
 
 import cv2
 
 from sharkvision.errors import VisionError
 from sharkvision.frame import Frame
-from sharkvision.sources.names import name_for_opencv
 from sharkvision.sources.quiet import silence_opencv
 
 _USUAL_RATE = 30.0
 _SLACK = 0.25
 """The share of an interval by which a frame may be early, since timestamps are rounded and jitter."""
-_MOST_BAD_FRAMES = 600
+_MAX_BAD_FRAMES = 600
 """In a row. OpenCV fails alike on a bad frame and at the end, where asking again costs microseconds."""
 _SHORT_SECONDS = 1.0
 """By this much a whole film may fall short of its stated length, which can be that of its sound."""
@@ -24,21 +25,17 @@ class VideoFile:
     """Can be iterated many times; each pass decodes the file anew."""
 
     def __init__(self, path: Path | str, warn: Callable[[VisionError], None] = lambda _: None) -> None:
-        """Damage is read past. `warn` is told of each damaged place once, and of an end that is missing."""
+        """Damage is read past. `warn` is called once for each damaged place, and for a missing end."""
         self.path = Path(path)
         self._warn = warn
-        self._told: set[str] = set()
+        self._reported: set[str] = set()
         capture = self._open()
         try:  # No frame is retrieved here: for an HDR film the first takes seconds.
             if _grab(capture) is None:
                 raise self._unreadable()
-            with name_for_opencv(self.path) as name:
-                if cv2.haveImageReader(name) and not capture.grab():  # FFmpeg plays it as one frame.
-                    raise VisionError(
-                        f"{self.path} is a still picture. Give a video, such as an MP4 file.",
-                        "film_is_photo",
-                        path=str(self.path),
-                    )
+            if cv2.haveImageReader(opencv_name(self.path)) and not capture.grab():  # A film of one frame.
+                text = f"{self.path} is a still picture. Give a video, such as an MP4 file."
+                raise VisionError(text, "film_is_photo", path=str(self.path))
             width, height = capture.get(cv2.CAP_PROP_FRAME_WIDTH), capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
             rate, count = capture.get(cv2.CAP_PROP_FPS), capture.get(cv2.CAP_PROP_FRAME_COUNT)
         finally:
@@ -53,9 +50,9 @@ class VideoFile:
     def __iter__(self) -> Iterator[Frame]:
         return self.frames()
 
-    def frames(self, most_per_second: float = math.inf) -> Iterator[Frame]:
-        """Frames beyond `most_per_second` are decoded, as they must be, but not converted to BGR."""
-        interval = 1 / most_per_second
+    def frames(self, max_rate: float = math.inf) -> Iterator[Frame]:
+        """Frames beyond `max_rate` are decoded, as they must be, but not converted to BGR."""
+        interval = 1 / max_rate
         capture = self._open()
         try:
             due = 0.0
@@ -73,7 +70,7 @@ class VideoFile:
         origin, last, count = 0.0, 0.0, 0
         while (bad := _grab(capture)) is not None:
             if bad:
-                self._tell(f"is damaged at {last:.0f} s, and calls near there may be wrong", "damaged", last)
+                self._note(f"is damaged at {last:.0f} s, and calls near there may be wrong", "damaged", last)
             stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
             if not count:
                 origin = 0.0 if bad else stamp
@@ -86,11 +83,11 @@ class VideoFile:
             count += 1
             yield last
         if max(last, count / self.rate) + _SHORT_SECONDS < self.seconds:
-            self._tell(f"ends after {last:.0f} of its {self.seconds:.0f} s", "cut_short", last)
+            self._note(f"ends after {last:.0f} of its {self.seconds:.0f} s", "cut_short", last)
 
-    def _tell(self, what: str, kind: str, t: float) -> None:
-        if what not in self._told:
-            self._told.add(what)
+    def _note(self, what: str, kind: str, t: float) -> None:
+        if what not in self._reported:
+            self._reported.add(what)
             message = f"{self.path} {what}. Copy it from the camera again if you can."
             self._warn(VisionError(message, f"film_{kind}", path=str(self.path), seconds=round(t)))
 
@@ -104,8 +101,8 @@ class VideoFile:
                 path=str(self.path),
             ) from error
         silence_opencv()
-        with name_for_opencv(self.path) as name:  # More threads only cost more CPU time.
-            capture = cv2.VideoCapture(name, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
+        # More threads only cost more CPU time.
+        capture = cv2.VideoCapture(opencv_name(self.path), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
         # FFmpeg plays a text file as a picture of a terminal.
         if not capture.isOpened() or capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"ansi"):
             raise self._unreadable()
@@ -120,6 +117,11 @@ class VideoFile:
         )
 
 
+def opencv_name(path: Path) -> str:
+    """As bytes, since OpenCV crashes on text that is not UTF-8. Absolute, or a colon would make it a URL."""
+    return cast(str, os.fsencode(path.absolute()))
+
+
 def _grab(capture: cv2.VideoCapture) -> int | None:
     """Goes on to the next frame that can be decoded, and says how many could not. None at the end."""
-    return next((bad for bad in range(_MOST_BAD_FRAMES) if capture.grab()), None)
+    return next((bad for bad in range(_MAX_BAD_FRAMES) if capture.grab()), None)
