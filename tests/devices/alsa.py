@@ -5,7 +5,7 @@ import os
 import miniaudio
 import numpy as np
 
-from sharkboard.devices import sound_cards, speaker_keeper
+from sharkboard.devices import sound_cards, speaker
 
 # Id, driver, name and streams, as /proc/asound has them.
 JACK = ("Headphones", "bcm2835_headpho", "bcm2835 Headphones", "playback 8")
@@ -29,7 +29,7 @@ class Alsa:
         monkeypatch.setenv("PATH", f"{folder}:{os.environ['PATH']}")
         monkeypatch.setattr(sound_cards, "PROC", folder)
         monkeypatch.setattr(sound_cards, "ALSA_SETTINGS", folder / "asound.conf")
-        monkeypatch.setattr(speaker_keeper, "LOOK_SECONDS", 3600)
+        monkeypatch.setattr(speaker, "POLL_SECONDS", 3600)
         monkeypatch.setattr(miniaudio, "PlaybackDevice", self._open)
 
     def plug(self, *cards):

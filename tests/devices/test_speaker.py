@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 import numpy as np
 import pytest
 
-from sharkboard.devices.speaker_keeper import SpeakerKeeper
+from sharkboard.devices.speaker import CardSpeaker
 from sharkboard.protocol.audio import SILENCE
 from tests.devices.alsa import HAT, HDMI, JACK, LOOPBACK, USB, WEBCAM, Alsa
 
@@ -23,7 +23,7 @@ def keep(alsa):
 
         def keep(*cards, **choices):
             alsa.plug(*cards)
-            return stack.enter_context(closing(SpeakerKeeper(**choices)))
+            return stack.enter_context(closing(CardSpeaker(**choices)))
 
         yield keep
 
@@ -67,11 +67,11 @@ def test_the_words_move_to_a_speaker_that_comes_late_and_follow_it_when_it_comes
         assert (heard_on(alsa, keeper), kind(keeper)) == ([JACK[0]], "speaker_built_in")
         alsa.plug(*cards)
         for _ in range(3):
-            keeper.look()
+            keeper.poll()
             assert (heard_on(alsa, keeper), kind(keeper)) == ([USB[0]], None)
         alsa.plug(JACK, HDMI)
-        keeper.look()
-        keeper.look()
+        keeper.poll()
+        keeper.poll()
     assert alsa.mixer.count(f"hw:CARD={USB[0]}") == 2, "a card that plays is left alone"
 
 
@@ -81,7 +81,7 @@ def test_with_no_card_the_words_are_dropped_and_not_said_late(alsa, keep):
     keeper.play(sound(5, 5))
     assert (keeper.state.output, kind(keeper)) == (None, "no_speaker")
     alsa.plug(WEBCAM, USB)
-    keeper.look()
+    keeper.poll()
     assert not alsa.pull(2)[USB[0]].any()
 
 
@@ -106,7 +106,7 @@ def test_a_chosen_card_is_kept_and_is_named_when_it_is_absent_or_busy(alsa, keep
     keeper.choose("auto", 100)
     assert (heard_on(alsa, keeper), kind(keeper)) == ([JACK[0]], "speaker_busy")
     alsa.busy = set()
-    keeper.look()
+    keeper.poll()
     assert (heard_on(alsa, keeper), kind(keeper)) == ([USB[0]], None)
 
 
@@ -127,11 +127,11 @@ def test_a_desktops_output_that_was_away_is_taken_again(alsa, keep):
     keeper = keep()
     alsa.desktop = False  # as when a laptop's headphones have gone, and it has not chosen another output yet
     alsa.plug()
-    keeper.look()
-    keeper.look()
+    keeper.poll()
+    keeper.poll()
     assert keeper.state.output is None
     alsa.desktop = True
-    keeper.look()
+    keeper.poll()
     assert heard_on(alsa, keeper) == ["desktop"]
 
 
@@ -143,7 +143,7 @@ def test_the_volume_changes_in_mid_word_and_0_lets_the_card_go(alsa, keep):
     keeper.choose("auto", 30)
     assert alsa.pull(1)[USB[0]] == [30]
     keeper.choose("auto", 0)
-    keeper.look()
+    keeper.poll()
     assert (alsa.streams, keeper.state.output, kind(keeper)) == ({}, None, None)
     keeper.choose("auto", 50)
     assert heard_on(alsa, keeper) == [USB[0]]
@@ -183,9 +183,9 @@ def test_an_effect_that_is_ended_fades_within_5_ms(alsa, keep):
 
 ON_REAL_ALSA = """
 import pathlib, sys, time, numpy
-from sharkboard.devices import sound_cards, speaker_keeper
+from sharkboard.devices import sound_cards, speaker
 sound_cards.PROC = folder = pathlib.Path(sys.argv[1])
-keeper = speaker_keeper.SpeakerKeeper()
+keeper = speaker.CardSpeaker()
 keeper.play(numpy.full(2000, 9000, numpy.int16))
 while not any(any(path.read_bytes()) for path in folder.glob("*.raw")):
     time.sleep(0.05)

@@ -23,8 +23,8 @@ import miniaudio
 import numpy as np
 
 from sharkboard.app.hosting import host
-from sharkboard.devices import drive, speaker
-from sharkboard.devices.speaker import CardSpeaker
+from sharkboard.devices import drive, sound_cards
+from sharkboard.devices.mixer import Mixer
 from sharkboard.game.events import Roll
 from sharkboard.runtime import real_rig
 from sharkboard.settings.sections import Settings
@@ -122,8 +122,8 @@ def main():
             patch.dict(os.environ, SHARKBOARD_STATE=folder),
             patch.object(real_rig, "open_camera", lambda *_, **__: nullcontext(table)),
             patch.object(drive, "open_pins", lambda _: table.electrics.pins),
-            patch.object(speaker, "_address", lambda _: {"backends": [miniaudio.Backend.NULL]}),
-            patch.object(CardSpeaker, "_mix", table.noting(CardSpeaker._mix)),
+            patch.object(sound_cards, "_address", lambda _: {"backends": [miniaudio.Backend.NULL]}),
+            patch.object(Mixer, "_mix", table.noting(Mixer._mix)),
         ):
             stack.enter_context(stand_in)
         loop, api = stack.enter_context(host(wired(Settings()), None, 0))

@@ -129,7 +129,7 @@ def capture(seed, real_time=False, **sections):
 
     with ExitStack() as stack:
         stack.enter_context(patch("miniaudio.PlaybackDevice", open_card))
-        stack.enter_context(patch("sharkboard.devices.speaker_keeper.LOOK_SECONDS", 3600))
+        stack.enter_context(patch("sharkboard.devices.speaker.POLL_SECONDS", 3600))
         loop = stack.enter_context(open_loop(Settings(**sections), Simulation(seed, drawn=False)))
         step = loop.game.step
 

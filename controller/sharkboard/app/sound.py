@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 
-from sharkboard.devices.speaker_keeper import SpeakerKeeper
+from sharkboard.devices.speaker import CardSpeaker
 from sharkboard.game.events import Notice
 from sharkboard.protocol.audio import SpeakerState
 from sharkboard.protocol.errors import SharkboardError
@@ -28,7 +28,7 @@ def open_announcer(
         try:
             announcer.voice = voice = Espeak(language)
             if aloud:
-                announcer.speaker = stack.enter_context(closing(SpeakerKeeper(wanted.speaker, wanted.volume)))
+                announcer.speaker = stack.enter_context(closing(CardSpeaker(wanted.speaker, wanted.volume)))
                 for words in phrasebook.everything(fish):
                     voice.clip(words)
         except SharkboardError as error:

@@ -1,15 +1,19 @@
-"""The computer's sound cards, the order in which to try them, and their mixers."""
+"""The computer's sound cards, the order in which to try them, and how to open one."""
 
+import os
 import re
 import subprocess
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
-from sharkboard.protocol.audio import Output
+import miniaudio
 
+from sharkboard.protocol.audio import SAMPLE_RATE, Output
+
+BUFFER_MS = 20
 PROC = Path("/proc/asound")
 ALSA_SETTINGS = Path("/etc/asound.conf")
 
@@ -30,6 +34,9 @@ class SoundCard(Output):
     socket: Socket
     pcm: str | None
     """What ALSA is asked to open. None leaves the choice to the desktop's sound server."""
+
+    def is_named(self, typed: str) -> bool:
+        return self.id.casefold() == typed.casefold()
 
 
 DESKTOP = SoundCard("desktop", "the desktop's sound output", "desktop", None)
@@ -55,14 +62,47 @@ def list_cards() -> list[SoundCard]:
 def in_order_of_trial(cards: Sequence[SoundCard], wanted: str) -> list[SoundCard]:
     """ALSA's default is only card 0 again, unless a person has set it or the kernel lists no card."""
     default = [ALSA_DEFAULT] if not cards or wanted == ALSA_DEFAULT.id or ALSA_SETTINGS.exists() else []
-    return sorted(_best_first([DESKTOP, *cards, *default]), key=lambda card: not is_named(card, wanted))
+    return sorted(_best_first([DESKTOP, *cards, *default]), key=lambda card: not card.is_named(wanted))
 
 
-def is_named(card: SoundCard, typed: str) -> bool:
-    return card.id.casefold() == typed.casefold()
+def open_card(card: SoundCard, stream: Generator[bytes, int, None]) -> miniaudio.PlaybackDevice | None:
+    """It plays `stream` until it is closed. None if the card is absent or in use."""
+    next(stream)
+    try:
+        with _without_stderr():
+            device = miniaudio.PlaybackDevice(
+                nchannels=1, sample_rate=SAMPLE_RATE, buffersize_msec=BUFFER_MS, **_address(card)
+            )
+        device.start(stream)
+    except miniaudio.MiniaudioError:
+        return None
+    _turn_up(card)
+    return device
 
 
-def turn_up(card: SoundCard) -> None:
+def _address(card: SoundCard) -> dict[str, Any]:
+    """ALSA is always given an id: with none, miniaudio silently falls back on card 0."""
+    if card.pcm is None:  # Not every backend: with JACK's among others, miniaudio 1.73 crashes.
+        return {"backends": [miniaudio.Backend[name] for name in ("PULSEAUDIO", "COREAUDIO", "WASAPI")]}
+    device_id = miniaudio.ffi.new("ma_device_id *")  # A union of zeros. ALSA's member is a C string.
+    miniaudio.ffi.memmove(device_id, card.pcm.encode(), len(card.pcm.encode()))
+    return {"backends": [miniaudio.Backend.ALSA], "device_id": device_id}
+
+
+@contextmanager
+def _without_stderr() -> Iterator[None]:
+    """ALSA writes its own complaints straight to standard error while it looks for a card."""
+    kept = os.dup(2)
+    try:
+        with Path(os.devnull).open("w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
+def _turn_up(card: SoundCard) -> None:
     """Many cards come up muted or very low. The family's volume is applied to the samples instead."""
     if card.socket in ("desktop", "default"):
         return

@@ -1,92 +1,103 @@
-"""One open sound card. Its stream never stops, since some speakers swallow the first words after silence."""
+"""Plays on the best sound card: also one that is plugged in late, or pulled out and put back.
 
-import os
+Opening a card is slow, so a thread looks for one every few seconds. miniaudio does not report a card that is
+pulled out, but such a card stops asking for samples. What is played while there is no card is dropped.
+"""
+
 import threading
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
 
 import miniaudio
-import numpy as np
 
-from sharkboard.devices.sound_cards import SoundCard
-from sharkboard.protocol.audio import SAMPLE_RATE, SILENCE, Samples
+from sharkboard.devices.mixer import Mixer
+from sharkboard.devices.sound_cards import DESKTOP, SoundCard, in_order_of_trial, list_cards, open_card
+from sharkboard.protocol.audio import SpeakerState
+from sharkboard.protocol.problems import Problem
 
-BUFFER_MS = 20
-MOST_WAITING = 60 * SAMPLE_RATE  # more only if the card has stopped taking samples
-_FADE = np.linspace(1, 0, SAMPLE_RATE // 200)  # An effect that is cut off dead would click.
+POLL_SECONDS = 3.0
+AUTO = "auto"
 
 
-class CardSpeaker:
-    def __init__(self, card: SoundCard, volume: float = 1.0) -> None:
-        """Raises MiniaudioError if the card is absent or in use."""
-        self.card, self.volume = card, volume
-        self.pulls = 0
-        """How often the card has asked for samples."""
-        self._words = self._effect = self._fading = SILENCE
-        self._lock = threading.Lock()
-        with _alsa_hushed():
-            self._device = miniaudio.PlaybackDevice(
-                nchannels=1, sample_rate=SAMPLE_RATE, buffersize_msec=BUFFER_MS, **_address(card)
-            )
-        stream = self._stream()
-        next(stream)
-        self._device.start(stream)
+class CardSpeaker(Mixer):
+    def __init__(self, wanted: str = AUTO, volume: int = 100) -> None:
+        """`wanted` is a card's id. At volume 0 no card is held."""
+        super().__init__(volume)
+        self.state = SpeakerState()
+        self._wanted = wanted
+        self._card: SoundCard | None = None
+        self._device: miniaudio.PlaybackDevice | None = None
+        self._has_desktop: bool | None = None
+        """As the first try found. A sound server does not come late, and asking for one is slow."""
+        self._switching = threading.Lock()
+        self._closing = threading.Event()
+        self.poll()
+        self._thread = threading.Thread(target=self._keep_polling, name="speaker", daemon=True)
+        self._thread.start()
 
-    def play(self, samples: Samples) -> None:
-        with self._lock:
-            self._words = np.concatenate([self._words, samples])[-MOST_WAITING:]
+    def choose(self, wanted: str, volume: int) -> None:
+        """Slow if it has to open a card, so not for the loop's thread."""
+        with self._switching:
+            if wanted != self._wanted or not volume:
+                self._release()  # First, since two names may lead to one card.
+            self._wanted, self.volume = wanted, volume
+            if not self._card:
+                self._take_the_best()
 
-    def play_effect(self, samples: Samples) -> None:
-        with self._lock:
-            if len(end := self._effect[: len(_FADE)]):
-                self._fading = (end * _FADE[: len(end)]).astype(np.int16)
-            self._effect = samples
-
-    def hush(self) -> None:
-        with self._lock:
-            self._words = self._effect = self._fading = SILENCE
+    def poll(self) -> None:
+        with self._switching:
+            if not self.pulled:
+                self._release()
+            self.pulled = False
+            self._take_the_best()
 
     def close(self) -> None:
-        self._device.close()
+        self._closing.set()
+        self._thread.join(timeout=2)
+        self._release()
 
-    def _stream(self) -> Generator[bytes, int, None]:
-        """Runs in the sound card's thread."""
-        wanted = yield b""
-        while True:
-            self.pulls += 1
-            with self._lock:
-                channels = (self._words, self._effect, self._fading)
-                self._words, self._effect, self._fading = (channel[wanted:] for channel in channels)
-            wanted = yield self._mix(channels, wanted)
+    def _keep_polling(self) -> None:
+        while not self._closing.wait(POLL_SECONDS):
+            self.poll()
 
-    def _mix(self, channels: tuple[Samples, ...], count: int) -> bytes:
-        if not any(map(len, channels)):
-            return bytes(2 * count)
-        mixed = np.zeros(count)
-        for channel in channels:
-            mixed[: len(channel)] += channel[:count]
-        return (mixed * self.volume).clip(-32768, 32767).astype(np.int16).tobytes()
+    def _take_the_best(self) -> None:
+        cards = list_cards()
+        for card in in_order_of_trial(cards, self._wanted) if self.volume else []:
+            if card == self._card or self._switch_to(card):
+                break
+        problem = _problem(self._card, cards, self._wanted) if self.volume else None
+        self.state = SpeakerState(self._card, tuple(cards), problem)
+
+    def _switch_to(self, card: SoundCard) -> bool:
+        if card == DESKTOP and self._has_desktop is False:
+            return False
+        if not self._card:
+            self.hush()
+        device = open_card(card, self.stream())
+        if card == DESKTOP and self._has_desktop is None:
+            self._has_desktop = device is not None
+        if device:
+            self._release()
+            self._card, self._device, self.pulled = card, device, True  # It has yet to get its chance.
+        return device is not None
+
+    def _release(self) -> None:
+        device, self._card, self._device = self._device, None, None
+        if device:
+            device.close()
 
 
-def _address(card: SoundCard) -> dict[str, Any]:
-    """ALSA is always given an id: with none, miniaudio falls back on card 0 and does not tell."""
-    if card.pcm is None:  # Not every backend: with JACK's among others, miniaudio 1.73 crashes.
-        return {"backends": [miniaudio.Backend[name] for name in ("PULSEAUDIO", "COREAUDIO", "WASAPI")]}
-    device_id = miniaudio.ffi.new("ma_device_id *")  # A union of zeros. ALSA's member is a C string.
-    miniaudio.ffi.memmove(device_id, card.pcm.encode(), len(card.pcm.encode()))
-    return {"backends": [miniaudio.Backend.ALSA], "device_id": device_id}
-
-
-@contextmanager
-def _alsa_hushed() -> Iterator[None]:
-    """ALSA writes its own complaints straight to standard error while it looks for a card."""
-    kept = os.dup(2)
-    try:
-        with Path(os.devnull).open("w") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-        yield
-    finally:
-        os.dup2(kept, 2)
-        os.close(kept)
+def _problem(card: SoundCard | None, cards: list[SoundCard], wanted: str) -> Problem | None:
+    if card and (card.is_named(wanted) or (wanted == AUTO and card.socket not in ("jack", "hdmi"))):
+        return None
+    now = f"the words go to {card.name}" if card else "the words are only shown"
+    for meant in cards:
+        if meant.is_named(wanted) or (wanted == AUTO and meant.socket in ("usb", "i2s")):
+            text = f"The sound card {meant.name} does not open, so {now}. End the program that uses it."
+            return Problem("speaker_busy", text, {"card": meant.name})
+    if card is None:
+        return Problem("no_speaker", f"No sound card, so {now}. Plug one in.")
+    if wanted != AUTO:
+        others = ", ".join([AUTO, *(one.id for one in cards)])
+        text = f"The sound card {wanted} is not there, so {now}. Plug it in, or choose from {others}."
+        return Problem("speaker_absent", text, {"card": wanted, "used": card.name})
+    text = f"No USB speaker is plugged in, so {now}. Plug one in, or choose {card.id} as the speaker."
+    return Problem("speaker_built_in", text, {"used": card.name})
