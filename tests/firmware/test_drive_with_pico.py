@@ -170,7 +170,7 @@ def test_a_motor_that_is_stuck_on_from_the_start_is_not_taken_for_an_offset(amps
 
 def test_the_picos_own_limit_allows_for_the_offset():
     table = Table(offset=400).run()
-    table.electrics.measure = lambda: (2.8, 0.72)  # Just under the limit of a shark that is not learned yet.
+    table.electrics.measure = lambda: (2.8, 0.65)  # Just under the limit of a shark that is not learned yet.
     assert table.hold(True, 1) == []
 
 

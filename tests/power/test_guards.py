@@ -12,12 +12,12 @@ SPEED = 1 / 50
 
 
 class Guarded:
-    def __init__(self, **limits):
+    def __init__(self, volts=2.9, **limits):
         settings = PowerSettings(
             motor=MotorSettings(kind="gpio", **limits), meter=MeterSettings(kind="mcp3008")
         )
         self.supervisor, self.t = Supervisor(settings, History()), 0.0
-        self.mouth = 0.0
+        self.mouth, self.volts = 0.0, volts
         self.hold(False, 2, 0.0)
 
     def hold(self, on, seconds, amps, speed=None):
@@ -27,7 +27,7 @@ class Guarded:
             self.t += 0.02
             self.mouth += 0.02 * SPACES * (speed or 0)
             position = None if speed is None else Position(self.mouth % SPACES, SPACES)
-            if notices := self.supervisor.step(self.t, Reading(2.9, amps), position, 0):
+            if notices := self.supervisor.step(self.t, Reading(self.volts, amps), position, 0):
                 return notices[0]
         return None
 
@@ -56,6 +56,19 @@ def test_the_stall_limit_is_learned_from_this_shark_or_set():
     assert Guarded().learn(0.15).hold(True, 2, 0.5) is Alert.STALL
     assert Guarded().learn(0.6).hold(True, 2, 0.9) is None
     assert Guarded(stall_amps=1.5).learn(0.15).hold(True, 2, 1.2) is None
+
+
+@pytest.mark.parametrize("usual_amps", [None, 0.15, 0.25])
+@pytest.mark.parametrize(
+    ("resting", "volts", "amps"), [(3.1, 2.85, 0.73), (2.4, 2.08, 0.53), (2.3, 1.87, 0.48)]
+)
+def test_a_weak_motor_stalls_at_less_current_as_its_cells_tire(usual_amps, resting, volts, amps):
+    shark = Guarded(3.1).learn(usual_amps) if usual_amps else Guarded(3.1)
+    shark.volts = resting
+    assert (shark.hold(False, 2, 0.0) or shark.hold(True, 2, 0.34) or shark.hold(False, 2, 0.0)) is None
+    shark.volts = volts
+    assert shark.hold(True, 0.46, amps) is Alert.STALL
+    assert shark.supervisor.watchdog.refusal is None
 
 
 def test_a_run_that_ended_in_a_fault_teaches_nothing():

@@ -52,7 +52,11 @@ class Supervisor:
     @property
     def stall_amps(self) -> float:
         """The stall limit as the meter reads it."""
-        return stall_amps(self._motor, self.logbook.normal) + (self._offset_amps or 0)
+        return self._true_stall_amps + (self._offset_amps or 0)
+
+    @property
+    def _true_stall_amps(self) -> float:
+        return stall_amps(self._motor, self.logbook.normal, self.watchdog.pack.resting_volts)
 
     def rearm(self, by_person: bool = True) -> None:
         """Only a person buys more motor time, or clears what speaks for a held shark."""
@@ -103,7 +107,7 @@ class Supervisor:
         amps = self._zeroed(reading, resting=not on and (switched > 1 or self._offset_amps is None))
         seconds = min(seconds, switched) if on else seconds
         self._progress.step(seconds, position, on)
-        moment = Moment(t, seconds, on, switched, amps, self._progress, self.logbook.normal)
+        moment = Moment(t, seconds, on, switched, amps, self._progress, self._true_stall_amps)
         if self._recorder:
             self._recorder.add(moment, reading, position)
         if reading and reading.trip:
@@ -128,7 +132,7 @@ class Supervisor:
     def _watch_pack(self, moment: Moment, reading: Reading | None, at: float) -> list[Alert]:
         loaded = moment.on
         if reading and moment.amps is not None:
-            if self._driven and moment.on and moment.amps >= stall_amps(self._motor, moment.normal):
+            if self._driven and moment.on and moment.amps >= moment.stall_amps:
                 return []  # Inrush or a stall drags good cells down too.
             loaded = moment.amps >= FLOWING_AMPS
             reading = Reading(reading.volts, moment.amps)

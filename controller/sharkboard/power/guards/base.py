@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from sharkboard.power.alerts import Alert
 from sharkboard.power.progress import Progress
-from sharkboard.power.values import Normal
 from sharkboard.settings.power import MotorSettings
 
 INRUSH_SECONDS = 0.15
@@ -23,7 +22,7 @@ class Moment:
     amps: float | None
     progress: Progress
     """By camera, up to and including this moment."""
-    normal: Normal
+    stall_amps: float
 
 
 class Guard:

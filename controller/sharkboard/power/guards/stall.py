@@ -1,21 +1,32 @@
-"""Stall by current: a motor that cannot turn draws several times its running current."""
+"""Stall by current: a motor that cannot turn draws several times its running current.
+
+A standing motor is a plain resistance, so its current falls as the cells tire. A running motor's current
+goes by its load, and stays. The limit lies between the two.
+"""
+
+from math import inf
 
 from sharkboard.power.alerts import Alert
 from sharkboard.power.guards.base import INRUSH_SECONDS, Guard, Moment
 from sharkboard.power.values import Normal
 from sharkboard.settings.power import MotorSettings
 
-UNLEARNED_AMPS = 0.75
-LEAST_AMPS = 0.35
+MIN_AMPS, UNLEARNED_AMPS = 0.35, 0.75
+WEAKEST_MOTOR_OHMS = 3.9
+"""With its wiring."""
+SAG_VOLTS = 0.5
+"""More than that motor's stall pulls a tired pack down by."""
 SECONDS = 0.25
 
 
-def stall_amps(settings: MotorSettings, normal: Normal) -> float:
+def stall_amps(settings: MotorSettings, normal: Normal, resting_volts: float | None) -> float:
     if settings.stall_amps is not None:
         return settings.stall_amps
+    standing = (resting_volts - SAG_VOLTS) / WEAKEST_MOTOR_OHMS if resting_volts else inf
     if normal.amps is None:
-        return UNLEARNED_AMPS
-    return max(LEAST_AMPS, normal.amps + max(1.5 * normal.amps, 5 * (normal.ripple_amps or 0)))
+        return max(MIN_AMPS, min(standing, UNLEARNED_AMPS))
+    learned = min(max(standing, 1.75 * normal.amps), 2.5 * normal.amps)
+    return max(MIN_AMPS, learned, normal.amps + 5 * (normal.ripple_amps or 0))
 
 
 class StallGuard(Guard):
@@ -35,7 +46,7 @@ class StallGuard(Guard):
         starting = moment.switched < INRUSH_SECONDS
         if moment.amps is None or (starting and moment.amps < self.settings.least_amps):
             return None
-        heavy = moment.amps >= stall_amps(self.settings, moment.normal)
+        heavy = moment.amps >= moment.stall_amps
         self._turning = not heavy
         self._inrush_left = min(self._inrush_left - moment.seconds, INRUSH_SECONDS - moment.switched)
         if self._inrush_left > 0:
