@@ -109,15 +109,6 @@ def test_a_run_that_drags_does_not_join_the_baseline():
 def test_in_a_year_with_noise_and_changes_of_pack_wear_is_named_in_time_and_health_never(seed):
     """`python -m tools.power.years` plays 200 years of each kind."""
     assert list(named_in(seed, None)) == []
-    growth, _ = next(named_in(seed, "worn-motor"))
+    growth, name = next(named_in(seed, "worn-motor"))
     assert growth < 1.25
-
-
-TAKEN_FOR_DRAG = pytest.mark.xfail(reason="Noise in the lap times makes this motor's wear pass for drag")
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", [*range(6), pytest.param(6, marks=TAKEN_FOR_DRAG), 7])
-def test_the_first_finding_about_a_worn_motor_names_wear(seed):
-    _, name = next(named_in(seed, "worn-motor"))
     assert name in ("worn-motor", "drag-or-worn-motor")

@@ -118,7 +118,7 @@ def judge_wear(status: PowerStatus) -> Finding | None:
 def _drag_or_wear(heavier: float, slower: float | None) -> Finding:
     found = f"The motor has come to draw {heavier:.0%} more than on its first runs"
     cure = "Clear the wheel, jaws and pivot of hair. If the current stays high, the motor is wearing out."
-    if slower is not None:
+    if slower is not None and USUAL_SLOWING * heavier >= LAP_NOISE:
         if slower >= max(LEAST_SLOWING * heavier, LAP_NOISE):
             return _drag(f"{found}, and a lap takes {slower:.0%} longer")
         if slower <= USUAL_SLOWING * heavier - LAP_NOISE:
