@@ -5,8 +5,6 @@ import pytest
 from sharkboard.power.causes import judge_run, judge_wear
 from sharkboard.power.logbook import Logbook
 from sharkboard.power.values import Change, History, PowerStatus, Run
-from sharkboard.power.watchdog import Watchdog
-from sharkboard.settings.power import BatterySettings
 from tools.power.years import START, WEEK_SECONDS, named_in
 
 
@@ -14,7 +12,7 @@ class Shark:
     """At 0.2 A and 3 V a lap takes 40 s. Its current does not depend on the voltage."""
 
     def __init__(self):
-        self.logbook, self.at = Logbook(Watchdog(BatterySettings()), History()), START
+        self.logbook, self.at = Logbook(History()), START
 
     def test(self, load=1.0, leak=1.0, lap=1.0, volts=3.0, metered=True):
         """What `motor test` names."""
@@ -95,13 +93,13 @@ def test_the_baseline_stays_until_the_owner_says_that_it_is_another_shark():
     assert (names[-1], shark.logbook.wear.baseline.amps) == ("worn-motor", 0.2)
     shark.logbook.new_shark(shark.at)
     assert [shark.test(leak=1.2) for _ in range(10)] == [None] * 10
-    assert [len(motor.weeks) for motor in shark.logbook.history().motors] == [16, 1]
+    assert [len(motor.weeks) for motor in shark.logbook.history.motors] == [16, 1]
 
 
 def test_a_run_that_drags_does_not_join_the_baseline():
     shark = Shark()
     assert [shark.test(load=load) for load in (1, 1, 1, 1.6, 1.6)] == [None] * 3 + ["drag"] * 2
-    assert len(shark.logbook.history().motors[-1].baseline) == 3
+    assert len(shark.logbook.history.motors[-1].baseline) == 3
 
 
 @pytest.mark.slow

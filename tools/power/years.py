@@ -17,9 +17,7 @@ from sharkboard.power.cells import CELLS, SHARES_LEFT
 from sharkboard.power.charge import curve_at
 from sharkboard.power.logbook import Logbook
 from sharkboard.power.values import History, PowerStatus, Run
-from sharkboard.power.watchdog import Watchdog
 from sharkboard.protocol.chemistry import Chemistry
-from sharkboard.settings.power import BatterySettings
 
 WEEK_SECONDS = 7 * 86400
 START = 1_767_268_800
@@ -66,7 +64,7 @@ def year(seed: int, cause: str | None = None) -> Iterator[tuple[float, list[Run]
 
 def named_in(seed: int, cause: str | None) -> Iterator[tuple[float, str]]:
     """What `doctor` would name after each week's play, with how far the cause had grown."""
-    logbook = Logbook(Watchdog(BatterySettings()), History())
+    logbook = Logbook(History())
     for growth, runs in year(seed, cause):
         for run in runs:
             logbook.add_run(run)

@@ -95,7 +95,7 @@ class Drive:
 
     def change_cells(self, chemistry: Chemistry, name: str = "") -> None:
         self._supervisor.watchdog.change_cells(chemistry, name)
-        self._supervisor.logbook.follow(time.time())
+        self._supervisor.logbook.follow(self._supervisor.watchdog, time.time())
         self.save()
 
     def count_game(self) -> None:
@@ -137,7 +137,7 @@ class Drive:
             normal=supervisor.logbook.normal,
             trend=supervisor.logbook.trend,
             latest=supervisor.logbook.latest,
-            volts_trim=supervisor.logbook.volts_trim,
+            volts_trim=supervisor.logbook.history.volts_trim,
             firmware=self._meter.firmware,
             runs_ended=supervisor.logbook.runs_ended,
             last_run=supervisor.logbook.last_run,
@@ -146,7 +146,7 @@ class Drive:
         )
 
     def history(self) -> History:
-        return self._supervisor.logbook.history()
+        return self._supervisor.logbook.snapshot()
 
     def save(self) -> None:
         if self._file:

@@ -1,7 +1,8 @@
 """How much is left in the pack, from its voltage, its load and what has been drawn from it."""
 
-from bisect import bisect_left
 from math import sqrt
+
+import numpy as np
 
 from sharkboard.power.cells import SHARES_LEFT, Cells, Curve
 from sharkboard.power.values import Pack
@@ -12,31 +13,23 @@ AS_NEW = 0.85
 """Cells that first show this share or more are taken to be new: makes differ by as much."""
 KNEE_SHARE = 0.25
 """Above this share, the voltage of cells with a knee says less than the count of what was drawn."""
+MIN_RISE = 0.1 * np.array(SHARES_LEFT)
 
 
 def curve_at(cells: Cells, amps: float) -> Curve:
     """The discharge at any load. Losses grow about as the root of the current."""
     light, heavy = cells.light, cells.heavy
     weight = min((sqrt(max(amps, 0)) - sqrt(light.amps)) / (sqrt(heavy.amps) - sqrt(light.amps)), 2.0)
-    volts = [a + weight * (b - a) for a, b in zip(light.volts, heavy.volts, strict=True)]
-    for index in range(1, len(volts)):
-        # Beyond the measured loads the curve must still rise with the charge.
-        volts[index] = max(
-            volts[index], volts[index - 1] + 0.1 * (SHARES_LEFT[index] - SHARES_LEFT[index - 1])
-        )
+    volts = np.add(light.volts, weight * np.subtract(heavy.volts, light.volts))
+    # Beyond the measured loads the curve must still rise with the charge.
+    rising = np.maximum.accumulate(volts - MIN_RISE) + MIN_RISE
     if weight <= 1:
-        return Curve(amps, light.mah + weight * (heavy.mah - light.mah), tuple(volts))
-    return Curve(amps, heavy.mah * (heavy.mah / light.mah) ** (weight - 1), tuple(volts))
+        return Curve(amps, light.mah + weight * (heavy.mah - light.mah), tuple(rising))
+    return Curve(amps, heavy.mah * (heavy.mah / light.mah) ** (weight - 1), tuple(rising))
 
 
 def share_by_volts(curve: Curve, volts: float) -> float:
-    above = bisect_left(curve.volts, volts)
-    if above == 0:
-        return 0.0
-    if above == len(curve.volts):
-        return 1.0
-    part = (volts - curve.volts[above - 1]) / (curve.volts[above] - curve.volts[above - 1])
-    return SHARES_LEFT[above - 1] + part * (SHARES_LEFT[above] - SHARES_LEFT[above - 1])
+    return float(np.interp(volts, curve.volts, SHARES_LEFT, right=1))
 
 
 def used_before(cells: Cells, volts: float, amps: float) -> float:

@@ -17,7 +17,7 @@ def pack_record(history: History) -> PackRecord:
     pack, curve = history.pack, history.curve
     return PackRecord(
         name=pack.name,
-        chemistry=history.chemistry,
+        chemistry=pack.chemistry or history.chemistry,
         started=curve[0].at if curve else None,
         ended=curve[-1].at if curve else None,
         minutes=pack.loaded_seconds / 60,
@@ -49,8 +49,7 @@ def upgraded(history: History) -> History:
         games=round(pack.loaded_seconds / BatterySettings().game_seconds),
         drawn_mah=(pack.loaded_amps or 0) * pack.loaded_seconds / 3.6,
     )
-    chemistry = pack.chemistry or history.chemistry
-    return history.model_copy(update={"pack": estimated, "motors": (motor,), "chemistry": chemistry})
+    return history.model_copy(update={"pack": estimated, "motors": (motor,)})
 
 
 def merged(own: History, backup: History) -> History:

@@ -1,4 +1,4 @@
-"""The record of every pack and of the motor: in detail for the present, and summed up for the past."""
+"""Keeps the records of the packs and the motor: in detail for the present, and summed up for the past."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,82 +17,78 @@ Figures = TypeVar("Figures", bound=RunFigures)
 
 
 class Logbook:
-    def __init__(self, watchdog: Watchdog, history: History) -> None:
-        self._watchdog, self._pack, self._curve = watchdog, watchdog.pack, history.curve
+    def __init__(self, history: History) -> None:
+        self.history = history
+        """Its `pack` is the object that the watchdog keeps up to date. The rest never changes in place."""
         self.last_run: Run | None = None
         self.runs_ended = 0
-        self._runs, self._packs, self._motors = history.runs, history.packs, history.motors
-        self.volts_trim = history.volts_trim
-        self._learn()
+        self._update_motor()
+
+    def snapshot(self) -> History:
+        return self.history.model_copy(update={"pack": replace(self.history.pack)})
 
     def add_run(self, run: Run) -> None:
         self.last_run = run
         self.runs_ended += 1
-        if run.seconds >= MIN_RUN_SECONDS or run.ended_by:
-            self._runs = (*self._runs, run)[-MAX_RUNS:]
-            if not run.ended_by:
-                self._motors = (*self._motors[:-1], self.wear.with_run(run, sound(self._runs)))
-                self._learn()
+        runs = (*self.history.runs, run)[-MAX_RUNS:]
+        if run.ended_by:
+            self._update(runs=runs)
+        elif run.seconds >= MIN_RUN_SECONDS:
+            motor = self.wear.with_run(run, sound(runs))
+            self._update_motor(runs=runs, motors=(*self.history.motors[:-1], motor))
 
-    def follow(self, at: float) -> None:
+    def follow(self, watchdog: Watchdog, at: float) -> None:
         """Samples the pack under load. The longer its life, the wider the steps."""
-        pack = self._watchdog.pack
-        if pack is not self._pack:
-            if self._curve:
-                self._packs = (*self._packs, pack_record(self.history()))
+        pack = watchdog.pack
+        if pack is not self.history.pack:
+            if self.history.curve:
+                self._update(packs=(*self.history.packs, pack_record(self.history)))
             else:  # The cells may be named before they are put in.
-                pack.name = pack.name or self._pack.name
-            self._pack, self._curve = pack, ()
-        last = self._curve[-1].motor_seconds if self._curve else 0.0
-        step = max(SAMPLE_SECONDS, 2 * pack.loaded_seconds / MAX_SAMPLES) if self._curve else 1.0
-        if pack.loaded_volts is None or pack.loaded_seconds - last < step:
+                pack.name = pack.name or self.history.pack.name
+            self._update(pack=pack, curve=())
+        curve = self.history.curve
+        step = max(SAMPLE_SECONDS, 2 * pack.loaded_seconds / MAX_SAMPLES)
+        if pack.loaded_volts is None or pack.loaded_seconds < (
+            curve[-1].motor_seconds + step if curve else 1
+        ):
             return
         sample = Sample(
             at=at,
             motor_seconds=pack.loaded_seconds,
             volts=pack.loaded_volts,
             amps=pack.loaded_amps,
-            percent=self._watchdog.status().percent,
+            percent=watchdog.status().percent,
             ohms=pack.ohms,
         )
-        kept = self._curve if len(self._curve) < MAX_SAMPLES else self._curve[::2]
-        self._curve = (*kept, sample)
+        self._update(curve=(*(curve if len(curve) < MAX_SAMPLES else curve[::2]), sample))
 
     def new_shark(self, at: float) -> None:
-        self._motors = (*self._motors, MotorRecord(since=max(at, self._motors[-1].since + 1)))
-        self._runs = ()
-        self._learn()
+        motors = self.history.motors
+        self._update_motor(runs=(), motors=(*motors, MotorRecord(since=max(at, motors[-1].since + 1))))
 
     def trim_volts(self, factor: float) -> None:
         """The motor's figures are trimmed too, or a meter that was put right would look like wear."""
-        self.volts_trim *= factor
-        motor = self._motors[-1]
-        trimmed = {name: _scaled(getattr(motor, name), factor) for name in ("baseline", "weeks")}
-        self._motors = (*self._motors[:-1], motor.model_copy(update=trimmed))
-        self._runs = _scaled(self._runs, factor)
-        self._learn()
-
-    def restore(self, backup: History) -> None:
-        both = merged(self.history(), backup)
-        self._runs, self._packs, self._motors = both.runs[-MAX_RUNS:], both.packs, both.motors
-        self.volts_trim = both.volts_trim
-        self._learn()
-
-    def history(self) -> History:
-        return History(
-            pack=replace(self._pack),
-            chemistry=self._watchdog.chemistry_of(self._pack),
-            curve=self._curve,
-            runs=self._runs,
-            packs=self._packs,
-            motors=self._motors,
-            volts_trim=self.volts_trim,
+        *earlier, motor = self.history.motors
+        trimmed = {"baseline": _scaled(motor.baseline, factor), "weeks": _scaled(motor.weeks, factor)}
+        self._update_motor(
+            volts_trim=self.history.volts_trim * factor,
+            runs=_scaled(self.history.runs, factor),
+            motors=(*earlier, motor.model_copy(update=trimmed)),
         )
 
-    def _learn(self) -> None:
-        runs = sound(self._runs)
+    def restore(self, backup: History) -> None:
+        self.history = merged(self.history, backup)
+        self._update_motor(runs=self.history.runs[-MAX_RUNS:])
+
+    def _update(self, **changes: object) -> None:
+        self.history = self.history.model_copy(update=changes)
+
+    def _update_motor(self, **changes: object) -> None:
+        """Also works out what follows from the motor's records, which is too slow to do at every step."""
+        self._update(**changes)
+        runs = sound(self.history.runs)
         self.normal = Normal(runs=len(runs), **medians(runs))
-        self.wear: Wear = Wear(self._motors[-1])
+        self.wear: Wear = Wear(self.history.motors[-1])
         self.trend, self.latest = self.wear.trend(), self.wear.change(runs[-1:])
 
 

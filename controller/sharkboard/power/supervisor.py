@@ -27,8 +27,9 @@ GUARDS = (StallGuard, OpenCircuitGuard, NotMovingGuard, ErraticGuard, OvertimeGu
 
 class Supervisor:
     def __init__(self, settings: PowerSettings, history: History) -> None:
-        self.watchdog = Watchdog(settings.battery, replace(history.pack))
-        self.logbook = Logbook(self.watchdog, history)
+        pack, chemistry = replace(history.pack), settings.battery.chemistry
+        self.watchdog = Watchdog(settings.battery, pack)
+        self.logbook = Logbook(history.model_copy(update={"pack": pack, "chemistry": chemistry}))
         self.fault: Alert | None = None
         self._motor = settings.motor
         self._metered = settings.meter.kind != "none"
@@ -70,14 +71,14 @@ class Supervisor:
 
     def trim_meter(self, true_volts: float) -> None:
         """Makes the meter read what a multimeter does, at rest."""
-        volts = self.watchdog.status().volts
+        volts, trim = self.watchdog.status().volts, self.logbook.history.volts_trim
         if self._recorder or not volts or volts <= ONE_CELL_VOLTS:
             message = "The meter is trimmed on a pack at rest. Stop the shark, and turn the master switch on."
             raise SharkboardError(message)
         factor = true_volts / volts
-        if not abs(self.logbook.volts_trim * factor - 1) < MAX_TRIM:
+        if not abs(trim * factor - 1) < MAX_TRIM:
             raise SharkboardError(
-                f"By itself the meter reads {volts / self.logbook.volts_trim:.2f} V, which is more than "
+                f"By itself the meter reads {volts / trim:.2f} V, which is more than "
                 f"{MAX_TRIM:.0%} from {true_volts:g} V. Measure across both cells, and check the divider's "
                 "resistors and meter.divider."
             )
@@ -95,10 +96,10 @@ class Supervisor:
             self._being_placed = False
             self._progress.start_here()
         self._switched_at = t
-        self.logbook.follow(at)
+        self.logbook.follow(self.watchdog, at)
 
     def step(self, t: float, reading: Reading | None, position: Position | None, at: float) -> list[Alert]:
-        if reading and (trim := self.logbook.volts_trim) != 1:
+        if reading and (trim := self.logbook.history.volts_trim) != 1:
             reading = replace(reading, volts=reading.volts * trim)
         if self._t is None:
             self._t = self._switched_at = t
@@ -137,5 +138,5 @@ class Supervisor:
             loaded = moment.amps >= FLOWING_AMPS
             reading = Reading(reading.volts, moment.amps)
         alerts = self.watchdog.step(moment.t, reading, loaded)
-        self.logbook.follow(at)
+        self.logbook.follow(self.watchdog, at)
         return alerts

@@ -193,7 +193,7 @@ class History(Value):
     curve: tuple[Sample, ...] = ()
     runs: tuple[Run, ...] = ()
     chemistry: Chemistry = Chemistry.ALKALINE
-    """Of `pack`, whether a person or the settings named it."""
+    """That of the settings, for a pack that nobody has named."""
     packs: tuple[PackRecord, ...] = ()
     """Those that have been taken out."""
     motors: tuple[MotorRecord, ...] = Field(default=(MotorRecord(),), min_length=1)

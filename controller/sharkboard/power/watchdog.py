@@ -50,10 +50,7 @@ class Watchdog:
 
     @property
     def chemistry(self) -> Chemistry:
-        return self.chemistry_of(self.pack)
-
-    def chemistry_of(self, pack: Pack) -> Chemistry:
-        return pack.chemistry or self._settings.chemistry
+        return self.pack.chemistry or self._settings.chemistry
 
     @property
     def _cells(self) -> Cells:
