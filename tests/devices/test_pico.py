@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sharkboard.devices import pico, pico_port
-from sharkboard.devices.meter import Wish
+from sharkboard.devices.meter import PermitCommand
 from sharkboard.devices.pico_protocol import FULL_SCALE, Decoder, Report, frame
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.settings.power import MeterSettings
@@ -23,7 +23,7 @@ GOOD = frame("2 on 0 30000 900 1200 300")
 def line():
     master, slave = raw_pty()
     with closing(pico.PicoMeter(MeterSettings(kind="pico", port=os.ttyname(slave)))) as meter:
-        meter.ask(0, Wish.OFF, 1)
+        meter.heartbeat(0, PermitCommand.OFF, 1)
         yield master, meter
     os.close(master)
     os.close(slave)
@@ -56,7 +56,7 @@ def test_any_words_under_a_good_checksum_give_sane_figures_or_none(words):
 def test_a_pico_that_does_not_read_never_holds_up_the_loop(line):
     _, meter = line
     for _ in range(20_000):
-        meter.ask(0, Wish.RUN, 1)
+        meter.heartbeat(0, PermitCommand.RUN, 1)
     assert "stopped listening" in meter.problem
 
 
@@ -64,7 +64,7 @@ def test_a_pico_that_is_unplugged_while_it_is_looked_for_is_only_missing(monkeyp
     # What pyserial does with a file under /sys that has just gone.
     monkeypatch.setattr(pico_port, "comports", lambda: int(None, 16))
     meter = pico.PicoMeter(MeterSettings())
-    meter.ask(0, Wish.OFF, 1)
+    meter.heartbeat(0, PermitCommand.OFF, 1)
     assert "USB cable" in meter.problem
 
 

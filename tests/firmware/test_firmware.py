@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from sharkboard.devices.drive import open_drive
-from sharkboard.devices.meter import Wish
+from sharkboard.devices.meter import PermitCommand
 from sharkboard.devices.pico import PicoMeter
 from sharkboard.devices.pico_install import firmware_file, firmware_version, install_firmware
 from sharkboard.devices.pico_port import open_port
@@ -33,23 +33,23 @@ def meter(board):
 
 
 def beat(meter, wish, stall_amps=0.75):
-    meter.ask(time.monotonic(), wish, stall_amps)
+    meter.heartbeat(time.monotonic(), wish, stall_amps)
     return eventually(lambda: meter.read(time.monotonic()))
 
 
 def start(board, meter):
-    beat(meter, Wish.OFF)
-    beat(meter, Wish.CLEAR)
-    beat(meter, Wish.RUN)
+    beat(meter, PermitCommand.OFF)
+    beat(meter, PermitCommand.CLEAR)
+    beat(meter, PermitCommand.RUN)
     eventually(lambda: board.told("permit on"))
 
 
 def test_it_measures_volts_and_amps(board, meter):
-    resting = beat(meter, Wish.OFF)
+    resting = beat(meter, PermitCommand.OFF)
     assert (resting.volts, resting.amps) == pytest.approx((3.0, 0.0), abs=0.001)
     start(board, meter)
-    beat(meter, Wish.RUN)
-    running = beat(meter, Wish.RUN)
+    beat(meter, PermitCommand.RUN)
+    running = beat(meter, PermitCommand.RUN)
     assert (running.amps, running.peak_amps) == pytest.approx((0.2, 0.2), abs=0.001)
 
 
@@ -60,19 +60,19 @@ def test_it_boots_with_the_permit_low_and_ctrl_c_off(board):
 def test_the_permit_lapses_and_stays_off_until_the_host_has_cleared_it(board, meter):
     start(board, meter)
     eventually(lambda: not board.permit)
-    trips = [beat(meter, wish).trip for wish in (Wish.CLEAR, Wish.OFF, Wish.RUN)]
+    trips = [beat(meter, wish).trip for wish in (PermitCommand.CLEAR, PermitCommand.OFF, PermitCommand.RUN)]
     assert trips == [Alert.LEASE_LAPSED, None, None]
     assert meter.trip is Alert.LEASE_LAPSED
     assert len(board.told("permit on")) == 1
-    beat(meter, Wish.CLEAR)
-    assert beat(meter, Wish.RUN).trip is None
+    beat(meter, PermitCommand.CLEAR)
+    assert beat(meter, PermitCommand.RUN).trip is None
     eventually(lambda: len(board.told("permit on")) == 2)
 
 
 def test_it_cuts_an_over_current_by_itself(board, meter):
     board.motor_amps = 1.2
     start(board, meter)
-    assert eventually(lambda: beat(meter, Wish.RUN).trip) is Alert.STALL
+    assert eventually(lambda: beat(meter, PermitCommand.RUN).trip) is Alert.STALL
     eventually(lambda: not board.permit)
 
 
@@ -82,10 +82,10 @@ def test_an_inrush_is_no_over_current(board, meter):
     time.sleep(0.03)
     board.motor_amps = 0.2
     board.update_inputs()
-    assert beat(meter, Wish.RUN).peak_amps == pytest.approx(1.5, abs=0.001)
+    assert beat(meter, PermitCommand.RUN).peak_amps == pytest.approx(1.5, abs=0.001)
     end = time.monotonic() + 0.5
     while time.monotonic() < end:
-        assert beat(meter, Wish.RUN).trip is not Alert.STALL
+        assert beat(meter, PermitCommand.RUN).trip is not Alert.STALL
 
 
 def test_hung_firmware_is_reset_by_the_watchdog_and_does_not_resume(board, meter):
@@ -94,15 +94,19 @@ def test_hung_firmware_is_reset_by_the_watchdog_and_does_not_resume(board, meter
     board.update_inputs()
     eventually(lambda: len(board.told("interrupt off")) == 2)
     assert board.told("reset")
-    assert beat(meter, Wish.RUN).trip is Alert.PICO_RESET
+    assert beat(meter, PermitCommand.RUN).trip is Alert.PICO_RESET
     assert not board.permit
 
 
 def test_one_heartbeat_repeated_keeps_nothing_alive(board):
     with open_port(str(board.port)) as port:
-        port.write(heartbeat(Wish.OFF, 0) + heartbeat(Wish.CLEAR, 1, trip=1) + heartbeat(Wish.RUN, 2))
+        port.write(
+            heartbeat(PermitCommand.OFF, 0)
+            + heartbeat(PermitCommand.CLEAR, 1, trip=1)
+            + heartbeat(PermitCommand.RUN, 2)
+        )
         eventually(lambda: board.told("permit on"))
-        eventually(lambda: not board.permit, meanwhile=lambda: port.write(heartbeat(Wish.RUN, 2)))
+        eventually(lambda: not board.permit, meanwhile=lambda: port.write(heartbeat(PermitCommand.RUN, 2)))
 
 
 def test_another_version_gets_the_firmwares_version_and_no_permit(board):
@@ -117,17 +121,17 @@ def test_fuzzed_lines_get_no_permit_no_answer_and_no_crash(board):
     random, decoder, replies = Random(1), Decoder(), []
     odd = ["2", "2 beat", *(f"2 beat run {rest}" for rest in ("1 0", "x 0 0", "1 0 -1", "1 0 0 0", "² 0 0"))]
     with open_port(str(board.port)) as port:
-        port.write(heartbeat(Wish.OFF, 0))
+        port.write(heartbeat(PermitCommand.OFF, 0))
         eventually(lambda: decoder.feed(port.read(4096)))
-        port.write(heartbeat(Wish.CLEAR, 1, trip=1))
+        port.write(heartbeat(PermitCommand.CLEAR, 1, trip=1))
         eventually(lambda: decoder.feed(port.read(4096)))
         for batch in range(40):
             for _ in range(10):
-                damaged = bytearray(heartbeat(Wish.RUN, random.randrange(10000)))
+                damaged = bytearray(heartbeat(PermitCommand.RUN, random.randrange(10000)))
                 damaged[random.randrange(1, len(damaged) - 1)] ^= 1 << random.randrange(8)
                 noise = random.randbytes(random.randrange(100)) + b"\x03\x04"
                 port.write(random.choice([bytes(damaged), noise, frame(random.choice(odd))]))
-            port.write(heartbeat(Wish.OFF, batch))
+            port.write(heartbeat(PermitCommand.OFF, batch))
             replies += eventually(lambda: decoder.feed(port.read(4096)))
     assert [reply.state for reply in replies] == ["off"] * 40
     assert [what for _, what in board.events] == ["permit off", "interrupt off"]

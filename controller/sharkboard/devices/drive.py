@@ -1,4 +1,8 @@
-"""The one owner of the motor: the loop asks, and the drive runs it if the watchdog and the guards agree."""
+"""The one owner of the motor: the loop asks, and the drive runs it if the watchdog and the guards agree.
+
+Each step reads the meter, puts the reading before the supervisor, and only then renews the motor's lease and
+the Pico's permit. So a loop that stops stepping stops the motor. An alert that stops also sets the latch.
+"""
 
 import time
 from collections.abc import Iterator
@@ -11,7 +15,7 @@ from gpiozero import Factory
 from sharkboard.devices.exits import off_on_exit
 from sharkboard.devices.lock import device_lock
 from sharkboard.devices.mcp3008 import Mcp3008Meter
-from sharkboard.devices.meter import Meter, Wish
+from sharkboard.devices.meter import Meter, PermitCommand
 from sharkboard.devices.motor import Motor
 from sharkboard.devices.pico import PicoMeter
 from sharkboard.devices.pin_note import note_pin
@@ -71,7 +75,7 @@ class Drive:
                 alerts += self._observe(now, position)  # The inrush is over by the next step.
         elif motor.running:
             motor.rest()
-        self._meter.ask(now, self._wish(), supervisor.stall_amps)
+        self._meter.heartbeat(now, self._permit_command(), supervisor.stall_amps)
         supervisor.switch(now, motor.running, time.time())
         if alerts or (
             supervisor.logbook.runs_ended > self._saved_runs and now > self._saved_at + SAVE_SECONDS
@@ -85,7 +89,7 @@ class Drive:
         self._motor.stop()
 
     def arm(self, by_person: bool = True) -> Alert | None:
-        """Lets the motor run again, on a person's word or for B5. Returns the reason if it must not."""
+        """Releases the latch, for a person or after erratic running. Returns the reason if it must not."""
         if refusal := self.refusal or (None if by_person else self._meter.trip):
             return refusal
         self._motor.take_reason()
@@ -171,11 +175,15 @@ class Drive:
         known = reading.trip is self._supervisor.fault and reading.trip is not Alert.PICO_RESET
         return replace(reading, trip=None) if known else reading
 
-    def _wish(self) -> Wish:
+    def _permit_command(self) -> PermitCommand:
         """Each trip latches the motor, and only a person arms it while one stands."""
         if self._meter.trip:
-            return Wish.CLEAR if self._motor.armed else Wish.OFF
-        return Wish.RUN if self._motor.running and self._settings.motor.kind != "none" else Wish.OFF
+            return PermitCommand.CLEAR if self._motor.armed else PermitCommand.OFF
+        return (
+            PermitCommand.RUN
+            if self._motor.running and self._settings.motor.kind != "none"
+            else PermitCommand.OFF
+        )
 
 
 def open_meter(settings: MeterSettings, pins: Factory | None) -> Meter:

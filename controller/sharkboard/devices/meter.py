@@ -8,14 +8,14 @@ from sharkboard.power.values import Reading
 REFERENCE_VOLTS = 3.3
 
 
-class Wish(StrEnum):
+class PermitCommand(StrEnum):
     """What the drive asks of a meter that has a switch of its own."""
 
     RUN = "run"
     OFF = "off"
     """Keeps any trip."""
     CLEAR = "clear"
-    """Off, after a person's word. It ends the trip that was last read, and no later one."""
+    """Off, after a person's consent. It ends the trip that was last read, and no later one."""
 
 
 class Meter:
@@ -34,8 +34,8 @@ class Meter:
         """The newest reading, or None if there is no new one. Never waits."""
         return None
 
-    def ask(self, now: float, wish: Wish, stall_amps: float) -> None:
-        """The heartbeat, for a meter that has a switch of its own."""
+    def heartbeat(self, now: float, command: PermitCommand, stall_amps: float) -> None:
+        """Renews, ends or clears the permit of a meter that has a switch of its own."""
 
     def close(self) -> None:
         pass

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from sharkboard.devices.meter import REFERENCE_VOLTS, Meter, Wish
-from sharkboard.devices.pico_port import Port, SerialPort
+from sharkboard.devices.meter import REFERENCE_VOLTS, Meter, PermitCommand
+from sharkboard.devices.pico_port import SerialPort
 from sharkboard.devices.pico_protocol import (
     FULL_SCALE,
     TRIPS,
@@ -29,12 +29,12 @@ UNPLUGGED = "The Pico was unplugged or stopped listening. Check its USB cable."
 
 class PicoMeter(Meter):
     def __init__(
-        self, settings: MeterSettings, connect: Callable[[MeterSettings], Port] = SerialPort
+        self, settings: MeterSettings, connect: Callable[[MeterSettings], SerialPort] = SerialPort
     ) -> None:
         self.trip = Alert.PICO_RESET  # How every Pico begins.
         self._settings = settings
         self._connect = connect
-        self._port: Port | None = None
+        self._port: SerialPort | None = None
         self._decoder = Decoder()
         self._beats = 0
         self._retry_at: float | None = None
@@ -69,8 +69,8 @@ class PicoMeter(Meter):
         self._last = newest
         return reading
 
-    def ask(self, now: float, wish: Wish, stall_amps: float) -> None:
-        if self._port is None and wish is not Wish.RUN:
+    def heartbeat(self, now: float, command: PermitCommand, stall_amps: float) -> None:
+        if self._port is None and command is not PermitCommand.RUN:
             self._reconnect(now)
         if self._port is None:
             return
@@ -78,7 +78,7 @@ class PicoMeter(Meter):
         trip = self._last.trip if self._last else 0
         self._beats += 1
         try:
-            self._port.write(heartbeat(wish, self._beats, trip, limit if self._settings.current else 0))
+            self._port.write(heartbeat(command, self._beats, trip, limit if self._settings.current else 0))
         except OSError:
             self.close()
 

@@ -6,7 +6,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from sharkboard.devices.meter import Wish
+from sharkboard.devices.meter import PermitCommand
 from sharkboard.devices.pico import PicoMeter
 from sharkboard.devices.pico_port import SerialPort
 from sharkboard.devices.pico_protocol import UPDATE, VERSION
@@ -52,7 +52,7 @@ def firmware_version(settings: MeterSettings, timeout: float) -> str | None:
     deadline = time.monotonic() + timeout
     with closing(PicoMeter(settings)) as meter:
         while (now := time.monotonic()) < deadline and not meter.firmware:
-            meter.ask(now, Wish.OFF, stall_amps=0)
+            meter.heartbeat(now, PermitCommand.OFF, stall_amps=0)
             time.sleep(0.1)
             meter.read(now)
         return meter.firmware

@@ -3,7 +3,6 @@
 import os
 import termios
 from contextlib import suppress
-from typing import Protocol
 
 import serial
 from serial.tools.list_ports import comports
@@ -15,15 +14,9 @@ USB_IDENTITY = (0x2E8A, 0x0005)
 """Raspberry Pi's vendor number, and the product number of MicroPython on its boards."""
 
 
-class Port(Protocol):
+class SerialPort:
     """Nothing waits. A port that is gone, or full, raises OSError."""
 
-    def read(self) -> bytes: ...
-    def write(self, data: bytes) -> None: ...
-    def close(self) -> None: ...
-
-
-class SerialPort:
     def __init__(self, settings: MeterSettings) -> None:
         self.name = find_port(settings)
         self._serial = open_port(self.name)

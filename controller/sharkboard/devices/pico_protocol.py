@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from zlib import crc32
 
-from sharkboard.devices.meter import Wish
+from sharkboard.devices.meter import PermitCommand
 from sharkboard.power.alerts import Alert
 
 VERSION = "2"
@@ -41,9 +41,9 @@ def frame(body: str) -> bytes:
     return f"\n{body}*{crc32(body.encode()):08x}\n".encode()
 
 
-def heartbeat(wish: Wish, number: int, trip: int = 0, limit: int = 0) -> bytes:
+def heartbeat(command: PermitCommand, number: int, trip: int = 0, limit: int = 0) -> bytes:
     """Numbers begin at 1, since a trip is named after one and 0 is no trip."""
-    return frame(f"{VERSION} beat {wish} {number % LAST_BEAT + 1} {trip} {min(limit, FULL_SCALE)}")
+    return frame(f"{VERSION} beat {command} {number % LAST_BEAT + 1} {trip} {min(limit, FULL_SCALE)}")
 
 
 UPDATE = frame("update")

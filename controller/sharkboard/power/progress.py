@@ -10,10 +10,10 @@ SET_BACK_SPACES = 0.5
 """More than a jaw's wobble: the shark was moved back, or had been seen in the wrong place."""
 UNKNOWN_REST_SECONDS = 1.5
 """Taken for its rest until a shark has shown its own."""
-LONGEST_REST_SECONDS = 3.0
+MAX_REST_SECONDS = 3.0
 STRETCH_SPACES = 1.6
 """More than a step of one space can seem to be, so that every stretch holds a rest."""
-FEWEST_STRETCHES, KEPT_STRETCHES = 2, 7
+MIN_STRETCHES, KEPT_STRETCHES = 2, 7
 
 
 class Position(NamedTuple):
@@ -93,6 +93,6 @@ class Progress:
             return
         self._stretches.append(self._stretch)
         self._stretch = Stretch()
-        if len(self._stretches) >= FEWEST_STRETCHES:
+        if len(self._stretches) >= MIN_STRETCHES:
             spaces, seconds, rests = zip(*self._stretches, strict=True)
-            self.rest, self.speed = min(median_high(rests), LONGEST_REST_SECONDS), sum(spaces) / sum(seconds)
+            self.rest, self.speed = min(median_high(rests), MAX_REST_SECONDS), sum(spaces) / sum(seconds)

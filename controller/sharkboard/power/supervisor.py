@@ -38,7 +38,7 @@ class Supervisor:
         self._guards: list[Guard] = [self._runaway, *(guard(settings.motor) for guard in GUARDS)]
         self._progress = Progress()
         self._being_placed = True
-        """From a person's word until the motor starts, a hand may move the shark."""
+        """From a person's consent until the motor starts, a hand may move the shark."""
         self._recorder: RunRecorder | None = None
         self._t: float | None = None
         self._switched_at = 0.0
@@ -60,7 +60,7 @@ class Supervisor:
         return stall_amps(self._motor, self.logbook.normal, self.watchdog.pack.resting_volts)
 
     def rearm(self, by_person: bool = True) -> None:
-        """Only a person buys more motor time, or clears what speaks for a held shark."""
+        """Only a person resets the motor time, and the evidence that the shark is held."""
         self.fault = None
         if by_person:
             self._being_placed = True

@@ -1,4 +1,4 @@
-"""Running in fits. The first time earns one off-and-on (B5); the second time is a stop."""
+"""Running in fits. The first time earns one off-and-on; the second time is a stop."""
 
 from collections import deque
 from math import inf

@@ -1,4 +1,4 @@
-"""A limit to the motor time that one start by a person buys, for the game that was walked away from."""
+"""Limits the motor time after each start by a person, in case the players have walked away."""
 
 from sharkboard.power.alerts import Alert
 from sharkboard.power.guards.base import Guard, Moment
