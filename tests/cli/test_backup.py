@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from sharkboard.cli.main import build_app
 from sharkboard.devices.power_file import read_power_file
 from sharkboard.game.record import correct
-from sharkboard.history.rows import Replay
+from sharkboard.history.clips import Replay
 from sharkboard.history.store import Store
 from sharkboard.protocol import client
 from sharkboard.protocol.errors import SharkboardError

@@ -124,7 +124,7 @@ class Family:
             game.eaten = [one for one in FISH if (one in game.eaten) != (one == fish)]
 
     def back_up(self):
-        self.table.services.history.archive.flush()
+        self.table.services.history.archive.flushed()
         if self.games:
             make_backup(file := self.folder.with_name(f"{len(self.backups)}.zip"), None, {})
             self.backups.append((file, deepcopy(self.games)))

@@ -10,10 +10,10 @@ import pytest
 
 from sharkboard.game.record import correct
 from sharkboard.history import archive as archives
+from sharkboard.history import database, tables
 from sharkboard.history import store as stores
-from sharkboard.history import tables
 from sharkboard.history.archive import Archive
-from sharkboard.history.rows import Replay
+from sharkboard.history.clips import Replay
 from sharkboard.history.store import NAME, Store
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.settings import backlog
@@ -21,10 +21,10 @@ from tests.full_card import by_itself, full_card
 from tests.history.records import record_of
 
 
-def play(archive, name, entry=None):
-    entry = entry or archive.begin(record_of(names={"red": name}))
+def play(archive, name):
+    archive.save(entry := archive.new_entry(record_of(names={"red": name})))
     archive.add_replay(entry, lambda: Replay("blue", 15.0, [name.encode() * 500]))
-    archive.flush()
+    archive.flushed()
     return entry
 
 
@@ -43,14 +43,14 @@ def names(folder):
 @pytest.fixture
 def archive(tmp_path, monkeypatch):
     monkeypatch.setattr(backlog, "RETRY_SECONDS", 0.01)
-    monkeypatch.setattr(stores, "WRITE_TIMEOUT_SECONDS", 0.01)
-    with closing(Archive(tmp_path)) as archive:
+    monkeypatch.setattr(database, "WRITE_TIMEOUT_SECONDS", 0.01)
+    with closing((archive := Archive(tmp_path)).backlog):
         yield archive
 
 
 @pytest.fixture
 def older(tmp_path):
-    with closing(Archive(tmp_path / "older")) as archive:
+    with closing((archive := Archive(tmp_path / "older")).backlog):
         for name in "ABC":
             play(archive, name)
     return archive.store.path
@@ -65,7 +65,8 @@ def test_a_history_that_is_copied_in_keeps_its_games(archive, older, tmp_path):
 def test_so_it_does_between_a_verdict_and_its_correction(archive, older, tmp_path):
     entry = play(archive, "D")
     shutil.copy(older, tmp_path)
-    archive.update(entry, correct(entry.record, ("red",), True, 30, 1)[0])
+    entry.record = correct(entry.record, ("red",), True, 30, 1)[0]
+    archive.save(entry)
     assert [game["winner"] for game in archive.flushed().games().games] == [None, "red", "red", "red"]
     assert names(tmp_path) == list("ABCD")
 
@@ -73,9 +74,9 @@ def test_so_it_does_between_a_verdict_and_its_correction(archive, older, tmp_pat
 def test_games_on_a_full_card_are_written_once_there_is_room(archive, tmp_path):
     with full_card():
         play(archive, "A"), play(archive, "B")
-        assert archive.problem.kind == "storage_full"
+        assert archive.backlog.problem.kind == "storage_full"
         assert [entry.id for entry in archive.waiting] == [1, 2]
-    assert by_itself(lambda: archive.problem is None)
+    assert by_itself(lambda: archive.backlog.problem is None)
     assert names(tmp_path) == list("AB")
 
 
@@ -85,17 +86,17 @@ def test_a_game_waits_for_another_programs_lock(archive, tmp_path):
         other.execute("BEGIN")
         other.execute("SELECT * FROM games").fetchall()
         play(archive, "B")
-        assert archive.problem.kind == "storage_busy"
-    assert by_itself(lambda: archive.problem is None)
+        assert archive.backlog.problem.kind == "storage_busy"
+    assert by_itself(lambda: archive.backlog.problem is None)
     assert names(tmp_path) == list("AB")
 
 
 def test_games_wait_for_a_damaged_file_to_be_moved_away(archive, tmp_path):
     (tmp_path / NAME).write_bytes(b"")
     play(archive, "A")
-    assert archive.problem.kind == "storage_damaged"
+    assert archive.backlog.problem.kind == "storage_damaged"
     (tmp_path / NAME).unlink()
-    assert by_itself(lambda: archive.problem is None)
+    assert by_itself(lambda: archive.backlog.problem is None)
     assert names(tmp_path) == ["A"]
 
 
@@ -112,14 +113,18 @@ def test_erasing_frees_a_full_card(archive, tmp_path):
     with full_card():
         play(archive, "B")
         archive.erase()
-        assert (archive.flushed().games(), archive.problem, list(tmp_path.iterdir())) == (([], []), None, [])
+        assert (archive.flushed().games(), archive.backlog.problem, list(tmp_path.iterdir())) == (
+            ([], []),
+            None,
+            [],
+        )
     assert play(archive, "C").id == 3
 
 
 @pytest.mark.parametrize("spoilt", [b'{"red":"X"}', b'{"red":"\xff"}', b'["red":"B"}'])
 def test_a_damaged_game_is_named_still_counts_and_is_mended_by_a_restore(older, spoilt, tmp_path):
     good = Store(tmp_path)
-    Store(older.parent).copy_to(good)
+    Store(older.parent).copy_to(good.path)
     older.write_bytes(older.read_bytes().replace(b'{"red":"B"}', spoilt))
     store = Store(older.parent)
     assert (names(older.parent), store.games().damaged) == (list("AC"), [2])

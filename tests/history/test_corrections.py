@@ -283,7 +283,7 @@ def test_a_game_that_is_stopped_or_cut_short_is_unfinished_and_can_be_given_its_
         start(table)
         table.ask("stop")
         start(table)
-        table.services.history.archive.flush()
+        table.services.history.archive.flushed()
         assert [game.get("unfinished") for game in Store(tmp_path).games().games] == [True, True]
         with pytest.raises(SharkboardError, match="still on"):
             table.ask("eaten", game=2, fish="red")

@@ -17,7 +17,7 @@ import pytest
 
 from sharkboard.game.events import Draw, Eaten, Winner
 from sharkboard.history import tables
-from sharkboard.history.rows import Replay
+from sharkboard.history.clips import Replay
 from sharkboard.history.store import NAME, Store
 from sharkboard.protocol.errors import NotFoundError, SharkboardError
 from tests.daemon.night import night
@@ -110,7 +110,8 @@ def test_a_name_keeps_its_score_with_any_fish(tmp_path):
 
 def test_no_game_makes_room_and_the_replays_that_do_are_the_oldest_by_date(tmp_path, monkeypatch):
     monkeypatch.setattr("sharkboard.history.store.BATCH_GAMES", 3)
-    today, last_year = Store(tmp_path, max_replay_bytes=600_000), Store(tmp_path / "backup")
+    monkeypatch.setattr("sharkboard.history.store.MAX_REPLAY_BYTES", 600_000)
+    today, last_year = Store(tmp_path), Store(tmp_path / "backup")
     for store, first in [(today, 1000), (last_year, 0)]:
         for at in range(first, first + 4):
             store.save_replays(store.save(record_of(at=at)), [Replay("blue", 15, [bytes(20_000)] * 5)])
@@ -171,8 +172,10 @@ import json, sys
 from pathlib import Path
 from uuid import uuid4
 from sharkboard.game.record import GameRecord
-from sharkboard.history.store import Replay, Store
-store = Store(Path(sys.argv[1]), 2_000_000)
+from sharkboard.history import store as stores
+from sharkboard.history.clips import Replay
+stores.MAX_REPLAY_BYTES = 2_000_000
+store = stores.Store(Path(sys.argv[1]))
 while True:
     game = store.save(GameRecord(uuid4().hex, json.loads(sys.argv[2])))
     print(game, flush=True)

@@ -8,9 +8,8 @@ import numpy as np
 import pytest
 
 from sharkboard.cli.history import history
-from sharkboard.history.clips import as_clip
+from sharkboard.history.clips import Replay, as_clip
 from sharkboard.history.fairness import suggest
-from sharkboard.history.rows import Replay
 from sharkboard.history.store import NAME, Store
 from sharkboard.history.story import story
 from sharkboard.history.tables import player_of
@@ -34,9 +33,8 @@ def move(t, fish, steps, shoved=False):
 
 
 def suggested(records, names=None, young=False):
-    games = [record.summary | {"id": number} for number, record in enumerate(records)]
-    seats = {fish: player_of(fish, names or {}) for fish in ("red", "yellow", "green", "blue")}
-    return suggest(games, records.__getitem__, seats, young, 11)["head_start"]
+    seats = {fish: player_of(fish, (names or {}).get(fish)) for fish in ("red", "yellow", "green", "blue")}
+    return suggest(records, seats, young, 11)["head_start"]
 
 
 @pytest.mark.slow

@@ -1,6 +1,6 @@
 """Each kind of game, head starts and the story, in Chromium."""
 
-from sharkboard.history.rows import Replay
+from sharkboard.history.clips import Replay
 from sharkboard.history.store import Store
 from sharkboard.protocol.paths import SIMULATED
 from sharkboard.simulator.simulation import Child

@@ -2,7 +2,6 @@
 
 import queue
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from itertools import chain
 from typing import Any
 
 from sharkboard.api.commands import ENDPOINTS, Caller, Endpoint
@@ -13,8 +12,7 @@ from sharkboard.api.table import Table
 from sharkboard.game.events import Event
 from sharkboard.game.report import as_json, commentary
 from sharkboard.history import tables
-from sharkboard.history.clips import as_clip
-from sharkboard.history.rows import Replay
+from sharkboard.history.clips import Replay, as_clip
 from sharkboard.history.store import NO_REPLAY
 from sharkboard.power.diagnosis import Finding
 from sharkboard.protocol import requests
@@ -99,8 +97,7 @@ class Api:
 
     def export(self, form: str, language: str = "en") -> Iterator[str]:
         """In pieces. A history that cannot be read raises here, before the first."""
-        pieces = tables.export(self.table.history.archive.flushed().all_games(), form, language)
-        return chain([next(pieces)], pieces)
+        return tables.export(self.table.history.archive.flushed().all_games(), form, language)
 
     def report_file(self) -> Iterator[bytes]:
         """In pieces. What it holds is settled by this call."""

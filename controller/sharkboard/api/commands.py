@@ -357,7 +357,7 @@ def _judge(caller: Caller, word: commands.MarkEaten | commands.Spare, game: int 
     with history.one_correction:
         entry = None if game is None else history.find(game)
         caller.submit(partial(history.correct, entry=entry, fish=fish, eaten=eaten))
-        history.archive.flush()
+        history.archive.flushed()
 
 
 def _bind(caller: Caller, asked: requests.Attended) -> None:

@@ -25,18 +25,11 @@ def named(event: Json, names: Mapping[str, str]) -> Json:
 
 
 def list_games(table: Table, limit: int, before: int | None) -> Json:
-    store, live = table.history.archive.flushed(), _live_game(table)
-    page = store.games(limit, before)
-    if live is not None and any(game["id"] == live for game in page.games):
-        page = store.games(limit, live)
-    return page._asdict()
+    return table.history.archive.flushed().games(limit, before, _live_game(table))._asdict()
 
 
 def scoreboard(table: Table) -> Json:
-    store, live = table.history.archive.flushed(), _live_game(table)
-    score = store.scoreboard()
-    counted = any(game["id"] == live and game.get("unfinished") for game in store.games(1).games)
-    return score | {"unfinished": score["unfinished"] - counted}
+    return table.history.archive.flushed().scoreboard(_live_game(table))
 
 
 def describe_game(table: Table, number: int) -> Json:
@@ -50,7 +43,7 @@ def describe_game(table: Table, number: int) -> Json:
 def waiting_games(table: Table) -> list[Json]:
     """Those that the history file has had no room for."""
     archive = table.history.archive
-    archive.flush()
+    archive.flushed()
     return [
         {
             "id": entry.id,
@@ -61,16 +54,16 @@ def waiting_games(table: Table) -> list[Json]:
                 for one in entry.replays
             ],
         }
-        for entry in archive.waiting
+        for entry in list(archive.waiting)
     ]
 
 
 def suggest_head_starts(table: Table) -> Json:
     equipment, choices = table.loop.snapshot.equipment, table.preferences.choices
-    seats = {fish: player_of(fish, choices.names) for fish in equipment.fish}
+    seats = {fish: player_of(fish, choices.names.get(fish)) for fish in equipment.fish}
     store = table.history.archive.flushed()
-    games = store.games(SEARCHED_GAMES).games
-    return fairness.suggest(games, store.record, seats, choices.young, longest_head_start(equipment))
+    records = (store.record(game["id"]) for game in store.games(SEARCHED_GAMES, live=_live_game(table)).games)
+    return fairness.suggest(records, seats, choices.young, longest_head_start(equipment))
 
 
 def _live_game(table: Table) -> int | None:

@@ -13,7 +13,7 @@ from pathlib import Path
 from sharkboard.devices import power_file
 from sharkboard.game.record import GameRecord, Json
 from sharkboard.history import store
-from sharkboard.history.rows import Replay
+from sharkboard.history.clips import Replay
 from sharkboard.history.store import Store, damaged_games
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.paths import SIMULATED, state_folder
@@ -152,7 +152,7 @@ def _copy_history(path: Path, place: Path, waiting: Sequence[Json], carried: Car
     copy = Store(place.parent)
     try:
         if path.exists():
-            Store(path.parent).copy_to(copy)
+            Store(path.parent).copy_to(copy.path)
             copy.check()
     except SharkboardError as error:
         if error.kind in ("storage_full", "storage_unwritable") and error.figures["file"] == str(place):

@@ -191,8 +191,8 @@ def _merge(part: Part, path: Path, place: Path, kept: Path, carried: Carried) ->
         part.merge(path, place)
         return
     merged = Store(place.parent).merge(Store(path.parent))
-    carried.games += merged.added
-    if merged.known:
-        carried.notes.append(f"Games that were here already: {merged.known}.")
-    if merged.damaged:
-        carried.notes.append(f"Games that are damaged in the backup: {len(merged.damaged)}.")
+    carried.games += merged["added"]
+    if merged["known"]:
+        carried.notes.append(f"Games that were here already: {merged['known']}.")
+    if merged["damaged"]:
+        carried.notes.append(f"Games that are damaged in the backup: {merged['damaged']}.")

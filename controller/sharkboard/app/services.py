@@ -55,7 +55,7 @@ def open_api(
         patience = SIMULATED_FRAME_PATIENCE_SECONDS if simulated else FRAME_PATIENCE_SECONDS
         setup = Setup(frames, board, preferences, patience, settings.motor.still_seconds)
         history = HistoryRecorder(frames, Archive(folder), lambda: preferences.choices.names)
-        shutdown = Shutdown(history.archive.flush, None if simulated else power_off)
+        shutdown = Shutdown(history.archive.flushed, None if simulated else power_off)
         button = ButtonControl(setup, history, introduce, rig.button.light if rig.button else None)
         terminal = TerminalWatch()
         services: list[Service] = [preferences, board, setup, history, shutdown, button, terminal]

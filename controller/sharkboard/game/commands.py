@@ -95,3 +95,9 @@ class RefusedError(SharkboardError):
     @classmethod
     def of(cls, problem: Problem) -> "RefusedError":
         return cls(problem.kind, problem.text, **problem.figures)
+
+
+def fish_meant(named: tuple[str, ...], in_doubt: str | None) -> tuple[str, ...]:
+    if not (fish := named or (in_doubt and (in_doubt,))):
+        raise RefusedError("which_fish", "No fish is in doubt. Name the fish that you mean.")
+    return fish

@@ -42,6 +42,9 @@ class GameRecord:
     def plus(self, *events: Json) -> "GameRecord":
         return GameRecord(self.uid, (*self.events, *events))
 
+    def of_kind(self, *kinds: str) -> list[Json]:
+        return [event for event in self.events if event["event"] in kinds]
+
     def last(self, *kinds: str) -> Json:
         """The last event of these kinds, or an empty one."""
         return next((event for event in reversed(self.events) if event["event"] in kinds), {})
@@ -62,6 +65,10 @@ class GameRecord:
     def seconds(self) -> float:
         """Of play, without pauses."""
         return float(self.last(CLOCK, LEADS).get("seconds", 0.0))
+
+    @property
+    def end(self) -> float:
+        return float(self.events[-1]["t"])
 
     @property
     def latest_options(self) -> Json:
@@ -131,6 +138,10 @@ class GameRecord:
         if fish not in self.players:
             message = f"No {fish} fish played in this game. Choose from {', '.join(self.players)}."
             raise SharkboardError(message, "which_fish")
+
+
+def clock(t: float, playing: bool, seconds: float) -> Json:
+    return {"t": t, "event": CLOCK, "playing": playing, "seconds": round(seconds, 3)}
 
 
 def shifted(event: Json, seconds: float, digits: int = 3) -> Json:

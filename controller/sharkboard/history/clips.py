@@ -1,13 +1,23 @@
-"""A replay as a film, which phones play and keep among their own."""
+"""The replay of a bite, and the film that is made of it for phones to play and keep."""
 
 import io
+from collections.abc import Sequence
 from contextlib import closing
+from typing import NamedTuple
 
-from sharkboard.history.rows import Replay
 from sharkboard.protocol.errors import SharkboardError
 
-SLOWER = 3
-RATE = 30  # Players stutter on the few frames a second that slow motion leaves, so frames are repeated.
+SLOW_MOTION = 3
+RATE = 30  # Video players stutter on the few frames a second of slow motion, so the encoder repeats them.
+
+
+class Replay(NamedTuple):
+    fish: str
+    fps: float
+    jpegs: Sequence[bytes]
+
+    def summary(self, bite: int) -> dict[str, object]:
+        return {"bite": bite, "fish": self.fish, "frames": len(self.jpegs), "fps": self.fps}
 
 
 def as_clip(replay: Replay) -> bytes:
@@ -19,16 +29,10 @@ def as_clip(replay: Replay) -> bytes:
     from sharkvision.sources.clip import Encoder
 
     decoded = (cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) for jpeg in replay.jpegs if jpeg)
-    pictures = [picture for picture in decoded if picture is not None]
-    if not pictures:
+    if not (pictures := [picture for picture in decoded if picture is not None]):
         raise SharkboardError("The replay is damaged, so no clip can be made of it.", "replay_damaged")
-    file = io.BytesIO()
-    with closing(Encoder(file, Frame(0, pictures[0]), RATE)) as encoder:
-        for number, index in enumerate(_order(len(pictures), replay.fps)):
-            encoder.write(Frame(number / RATE, pictures[index]))
+    slowed = [picture for picture in pictures for _ in range(SLOW_MOTION)]
+    with closing(Encoder(file := io.BytesIO(), Frame(0, pictures[0]), RATE)) as encoder:
+        for number, picture in enumerate([*pictures, *slowed]):
+            encoder.write(Frame(number / max(replay.fps, 1.0), picture))
     return file.getvalue()
-
-
-def _order(pictures: int, fps: float) -> list[int]:
-    shown_for = (RATE / max(fps, 1.0), SLOWER * RATE / max(fps, 1.0))
-    return [int(tick / ticks) for ticks in shown_for for tick in range(int(pictures * ticks))]

@@ -2,20 +2,23 @@
 
 import hashlib
 import json
-import sqlite3
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import count
 
 from pydantic import BaseModel, Field
 
+from sharkboard.game.events import Draw, Lasted, Verdict, Winner, Withdrawn
 from sharkboard.game.match import is_open, standing
-from sharkboard.game.record import CLOCK, HEADER, NAMES, VERDICTS, GameRecord, Json
-from sharkboard.history import rows
+from sharkboard.game.record import HEADER, NAMES, VERDICTS, GameRecord, Json, clock
+from sharkboard.game.report import as_json
+from sharkboard.game.stopwatch import Stopwatch
 from sharkboard.history.story import story
 
 ODD = (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError)
 """What is raised when something that is no record is read as one."""
+_FIRST_RELEASE: Json = {"kind": "classic", "young": False, "head_start": {}}  # which did not store these
+_HALTS = ("paused", "doubt", *VERDICTS)
 
 
 class _Summary(BaseModel, strict=True):
@@ -31,94 +34,75 @@ class _Summary(BaseModel, strict=True):
     match: str = ""
 
 
-def check(record: GameRecord) -> None:
+def checked(record: GameRecord | None) -> GameRecord:
     """Raises one of ODD unless all that is worked out from a record can be, and can be sent on."""
-    game = record.summary
-    _Summary.model_validate(game)
+    if record is None:
+        raise ValueError("a damaged record")
+    _Summary.model_validate(game := record.summary)
     if not {game["winner"], *(game["draw"] or ()), *game["names"]} <= {None, *game["fish"]}:
         raise ValueError("a fish that did not play")
-    derived = (story(record), "match" in game and standing([record]), float(record.events[-1]["t"]))
+    derived = (story(record), "match" in game and standing([record]), record.end)
     json.dumps([record.uid.strip(), record.events, derived], allow_nan=False, ensure_ascii=False).encode()
+    return record
 
 
-def convert_games(file: sqlite3.Connection) -> None:
-    """Rewrites each game of version 1 as a record. One that cannot be read is left as it is."""
+def convert(rows: Iterable[tuple[int, bytes, bytes]]) -> Iterator[tuple[int, GameRecord]]:
+    """Records from the number, summary and events of version 1. A game that cannot be read is left out."""
     rounds: list[GameRecord] = []
-    for (number,) in file.execute("SELECT id FROM games ORDER BY id").fetchall():
+    repeats: Counter[str] = Counter()  # A simulated table can play the same game twice.
+    for number, *texts in rows:
         with suppress(*ODD):
-            texts = file.execute("SELECT summary, events FROM games WHERE id = ?", (number,)).fetchone()
             old, events = map(json.loads, texts)
-            record = _record(_identity(file, old, events), old, events)
+            digest = _digest(old, events)
+            record = checked(_record(f"{digest}-{repeats[digest]}", old, events))
+            repeats[digest] += 1
             # Version 1 stored each round's standing. A round whose standing follows from the last joins it.
-            if (
-                "match" in record.header
-                and is_open(rounds)
-                and standing([*rounds, record]) == old["standing"]
-            ):
-                header = record.header | {"match": rounds[0].uid}
-                record = GameRecord(record.uid, (header, *record.events[1:]))
+            if old.get("standing") and is_open(rounds) and standing([*rounds, record]) == old["standing"]:
+                record = _record(record.uid, old, events, match=rounds[0].uid)
             else:
                 rounds = []
-            check(record)
-            rows.write(file, number, record, old["at"])
             rounds.append(record)
+            yield number, record
 
 
-def _identity(file: sqlite3.Connection, old: Json, events: list[Json]) -> str:
-    """From the game up to its first verdict, so that a copy from before a correction gets the same."""
+def _digest(old: Json, events: list[Json]) -> str:
+    """Of the game up to its first verdict, so that a copy from before a correction gets the same."""
     end = next((place for place, event in enumerate(events) if event["event"] in VERDICTS), None)
     lasting = [old["fish"], old["names"], events[:end]] if end else [old, events]
-    digest = hashlib.sha256(json.dumps(lasting).encode()).hexdigest()[:32]
-    # A simulated table can play the same game twice.
-    uids = (f"{digest}-{repeat}" for repeat in count())
-    return next(
-        uid for uid in uids if not file.execute("SELECT 1 FROM games WHERE uid = ?", (uid,)).fetchone()
-    )
+    return hashlib.sha256(json.dumps(lasting).encode()).hexdigest()[:32]
 
 
-def _record(uid: str, old: Json, events: list[Json]) -> GameRecord:
-    options = {"game": old.get("kind", "classic"), "dice": old["dice"], "pace": old["pace"]}
-    options["young"] = old.get("young", False)
-    header = {
-        "at": old["at"],
-        "fish": old["fish"],
-        "options": options,
-        "head_start": old.get("head_start", {}),
-    }
+def _record(uid: str, old: Json, events: list[Json], match: str = "") -> GameRecord:
+    old = _FIRST_RELEASE | old
+    options = {"game": old["kind"]} | {key: old[key] for key in ("dice", "pace", "young")}
+    header = {"t": 0, "event": HEADER, "options": options} | {k: old[k] for k in ("at", "fish", "head_start")}
     if after := old.get("standing"):
         options["wins"] = after["to_win"]
         before = {fish: wins - (fish == old["winner"]) for fish, wins in after["wins"].items()}
-        header |= {"match": uid, "wins_before": before}
-    opening = [{"t": 0, "event": HEADER, **header}, {"t": 0, "event": NAMES, "names": old["names"]}]
-    closing = {"t": events[-1]["t"] if events else 0, "event": CLOCK, "playing": False}
-    record = GameRecord(uid, (*opening, *_with_clock(events), closing | {"seconds": old["seconds"]}))
-    return _with_verdict(record, old)
+        header |= {"match": match or uid, "wins_before": before}
+    t = events[-1]["t"] if events else 0
+    record = GameRecord(uid, (header, {"t": 0, "event": NAMES, "names": old["names"]}, *_with_clock(events)))
+    record = record.plus(clock(t, False, old["seconds"]))
+    # Version 1 stopped keeping the events of a very long game, but its summary has the last word.
+    if all(record.summary.get(key) == old.get(key) for key in ("winner", "draw", "lasted")):
+        return record
+    if old.get("unfinished"):
+        return record.plus(as_json(Withdrawn(t)))
+    calls = [{"t": t, "event": "eaten", "fish": fish, "covered_at": t} for fish in record.alive]
+    return record.plus(*(call for call in calls if call["fish"] != old["winner"]), as_json(_verdict(old, t)))
+
+
+def _verdict(old: Json, t: float) -> Verdict:
+    if old["winner"]:
+        return Winner(t, old["winner"])
+    return Draw(t, old["draw"]) if old["draw"] else Lasted(t, old["fish"], old["lasted"])
 
 
 def _with_clock(events: list[Json]) -> Iterator[Json]:
     """Play was halted from a pause, a doubt or a verdict until it was resumed."""
-    seconds, since = 0.0, None
+    played = Stopwatch()
     for event in events:
         yield event
-        if event["event"] in ("start", "resumed") and since is None:
-            since = event["t"]
-            yield {"t": since, "event": CLOCK, "playing": True, "seconds": seconds}
-        elif event["event"] in ("paused", "doubt", *VERDICTS) and since is not None:
-            seconds, since = seconds + event["t"] - since, None
-            yield {"t": event["t"], "event": CLOCK, "playing": False, "seconds": seconds}
-
-
-def _with_verdict(record: GameRecord, old: Json) -> GameRecord:
-    """Version 1 stopped keeping the events of a very long game, but its summary has the last word."""
-    if all(record.summary.get(key) == old.get(key) for key in ("winner", "draw", "lasted")):
-        return record
-    t = record.events[-1]["t"]
-    if old.get("unfinished"):
-        return record.plus({"t": t, "event": "withdrawn"})
-    losers = (fish for fish in record.alive if fish != old["winner"])
-    record = record.plus(*({"t": t, "event": "eaten", "fish": fish, "covered_at": t} for fish in losers))
-    if old["winner"]:
-        return record.plus({"t": t, "event": "winner", "fish": old["winner"]})
-    if old["draw"]:
-        return record.plus({"t": t, "event": "draw", "between": old["draw"]})
-    return record.plus({"t": t, "event": "lasted", "team": old["fish"], "seconds": old["lasted"]})
+        if (playing := event["event"] in ("start", "resumed")) or event["event"] in _HALTS:
+            played.run(playing, event["t"])
+            yield clock(event["t"], playing, played.at(event["t"]))

@@ -1,12 +1,13 @@
 """The scoreboard, the survival records and the exports."""
 
 import csv
-import io
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from itertools import chain, islice
+from types import SimpleNamespace
 
 from sharkboard.game.record import Json
 from sharkboard.protocol.errors import SharkboardError
@@ -20,24 +21,34 @@ HEADINGS = {
 Player = tuple[bool, str]
 
 
-def player_of(fish: str, names: Mapping[str, str]) -> Player:
+def player_of(fish: str, name: str | None) -> Player:
     """A player is a name, whatever its fish, or else a colour."""
-    name = plain_name(names.get(fish, ""))
+    name = plain_name(name or "")
     return not name, (name or fish).casefold()
 
 
+def results(game: Json) -> list[tuple[str, str, str]]:
+    """Name, colour and result: first of the game itself, which has no colour, and then of each player."""
+    if unscored := "unfinished" if "unfinished" in game else "survival" if "lasted" in game else None:
+        outcomes = dict.fromkeys(["", *game["fish"]], unscored)
+    else:
+        best = dict.fromkeys(["", *(game["draw"] or [game["winner"]])], "won" if game["winner"] else "draw")
+        outcomes = dict.fromkeys(["", *game["fish"]], "eaten") | best
+    return [(game["names"].get(fish, ""), fish, outcome) for fish, outcome in outcomes.items()]
+
+
 def scoreboard(totals: Iterable[tuple[str, str, str, int]]) -> Json:
-    """From the count of each name, colour and result, the latest first. A game's own result has no colour."""
+    """From the count of each of the `results`, the latest first."""
     games: Counter[str] = Counter()
     players: dict[Player, Json] = {}
     for name, colour, result, count in totals:
-        if colour:
+        if not colour:
+            games[result] += count
+        elif result in ("won", "draw", "eaten"):
             new = {"name": name or None, "colour": colour, "games": 0, "wins": 0}
-            player = players.setdefault(player_of(colour, {colour: name} if name else {}), new)
+            player = players.setdefault(player_of(colour, name), new)
             player["games"] += count
             player["wins"] += count if result == "won" else 0
-        else:
-            games[result] += count
     return {
         "games": games["won"] + games["draw"],
         "draws": games["draw"],
@@ -53,7 +64,7 @@ def way_of_playing(game: Json) -> Json:
 
 
 def records(games: Iterable[Json]) -> list[Json]:
-    """As the API gives them, from the games that hold them."""
+    """As the API gives them, longest first, from the games that hold them."""
     return [
         {"seconds": game["lasted"], "game": game["id"]}
         | {key: game[key] for key in ("at", "fish", "names")}
@@ -62,54 +73,37 @@ def records(games: Iterable[Json]) -> list[Json]:
     ]
 
 
-def export(games: Iterable[Json], form: str, language: str = "en") -> Iterator[str]:
-    """In pieces. `games` are as `Store.all_games` gives them."""
+def export(games: Iterator[Json], form: str, language: str = "en") -> Iterator[str]:
+    """In pieces, from `Store.all_games`. A history that cannot be read raises here, before the first."""
     if form not in ("csv", "json"):
         raise SharkboardError(f"There is no export as {form!r:.20}. Choose csv or json.")
-    return _json(games) if form == "json" else _csv(games, HEADINGS.get(language, HEADINGS["en"]))
+    games = chain(list(islice(games, 1)), games)
+    return _json(games) if form == "json" else _csv(games, language)
 
 
 def _json(games: Iterable[Json]) -> Iterator[str]:
-    opening, separator, damaged = f'{{"version": {EXPORT_VERSION}, "games": [', "", []
+    yield f'{{"version": {EXPORT_VERSION}, "games": ['
+    separator, damaged = "", []
     for game in games:
         if "at" in game:
-            yield opening + separator + json.dumps(game, ensure_ascii=False)
-            opening, separator = "", ", "
+            yield separator + json.dumps(game, ensure_ascii=False)
+            separator = ", "
         else:
             damaged.append(game["id"])
-    yield f'{opening}], "damaged": {damaged}}}\n'
+    yield f'], "damaged": {damaged}}}\n'
 
 
-def _csv(games: Iterable[Json], headings: Sequence[str]) -> Iterator[str]:
-    opening = "\ufeff" + _lines([headings])  # Without the mark, Excel misreads Å.
+def _csv(games: Iterable[Json], language: str) -> Iterator[str]:
+    # `writerow` returns what `write` does, here the line. Texts are quoted since a Danish Excel splits at ;
+    line = csv.writer(SimpleNamespace(write=str), quoting=csv.QUOTE_NONNUMERIC).writerow
+    yield "\ufeff" + line(HEADINGS.get(language, HEADINGS["en"]))  # Without the mark, Excel misreads Å.
     for game in games:
-        yield opening + _lines(_rows(game) if "at" in game else [(game["id"], *[""] * 6, "damaged", "")])
-        opening = ""
-    yield opening
+        yield "".join(map(line, _rows(game) if "at" in game else [[game["id"], *[""] * 6, "damaged", ""]]))
 
 
-def _lines(rows: Iterable[Sequence[object]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)  # Quoted: a Danish Excel splits at ;
-    return text.getvalue()
-
-
-def _rows(game: Json) -> Iterator[Sequence[object]]:
+def _rows(game: Json) -> Iterator[list[object]]:
     time = datetime.fromtimestamp(game["at"], UTC).astimezone().isoformat(" ", "seconds")
-    for fish in game["fish"]:
-        name = game["names"].get(fish, "")
-        texts = (game["dice"], game["pace"], fish, name, _result(game, fish), game["kind"])
-        yield game["id"], time, game["seconds"], *map(_as_text, texts)
-
-
-def _result(game: Json, colour: str) -> str:
-    if "unfinished" in game:
-        return "unfinished"
-    if "lasted" in game:
-        return "survival"
-    return "won" if colour == game["winner"] else "draw" if colour in (game["draw"] or ()) else "eaten"
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would take these for the start of a formula."""
-    return re.sub(r"(^|;)(?=\s*[=+@-])", r"\1'", cell)
+    for name, fish, result in results(game)[1:]:
+        texts = (game["dice"], game["pace"], fish, name, result, game["kind"])
+        # A spreadsheet would take these signs for the start of a formula.
+        yield [game["id"], time, game["seconds"], *(re.sub(r"(^|;)(?=\s*[=+@-])", r"\1'", t) for t in texts)]

@@ -49,4 +49,4 @@ class Leads:
         if chase.seconds - self._sampled_at < SAMPLE_SECONDS:
             return None
         self._sampled_at = chase.seconds
-        return {"event": LEADS, "seconds": self._seconds, "leads": leads}
+        return {"t": snapshot.now, "event": LEADS, "seconds": self._seconds, "leads": leads}

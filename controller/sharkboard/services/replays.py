@@ -4,7 +4,7 @@ from functools import partial
 
 from sharkboard.game.phase import BETWEEN_GAMES
 from sharkboard.history.archive import Archive, Entry
-from sharkboard.history.rows import Replay
+from sharkboard.history.clips import Replay
 from sharkboard.runtime.frames import Frames, as_jpeg
 from sharkboard.runtime.service import Snapshot
 from sharkvision.frame import Frame
