@@ -9,7 +9,7 @@ from sharkboard.power.interlock import BOARD_LOST, CAMERA_LOST
 from sharkboard.protocol.audio import SAMPLE_RATE
 from sharkboard.protocol.languages import colour_named, language_codes
 from sharkboard.speech.language import load_language
-from sharkboard.speech.voice import Espeak
+from sharkboard.speech.voice import Voice
 from sharkvision.colours import COLOURS
 
 
@@ -32,7 +32,7 @@ def test_a_language_has_every_colour_and_phrase(code):
 @pytest.mark.slow
 def test_every_phrase_makes_sound_of_even_loudness_and_colours_are_quick(code):
     language = load_language(code)
-    clips = {words: Espeak(language).clip(words) / 32768 for words in language.everything(COLOURS).values()}
+    clips = {words: Voice(language).clip(words) / 32768 for words in language.everything(COLOURS).values()}
     decibels = [10 * np.log10(np.mean(clip**2)) for clip in clips.values()]
     assert max(decibels) - min(decibels) < 4
     assert all(np.abs(clip).max() < 0.96 for clip in clips.values())
@@ -40,7 +40,7 @@ def test_every_phrase_makes_sound_of_even_loudness_and_colours_are_quick(code):
 
 
 def test_each_language_has_a_voice_of_its_own():
-    danish, english = (Espeak(load_language(code)).clip("orange") for code in ("da", "en"))
+    danish, english = (Voice(load_language(code)).clip("orange") for code in ("da", "en"))
     assert abs(len(danish) - len(english)) > 100
 
 

@@ -8,8 +8,8 @@ from sharkboard.protocol.audio import SAMPLE_RATE
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.speech.language import load_language
 from sharkboard.speech.phrasebook import Phrasebook
-from sharkboard.speech.recordings import MOST_BYTES, as_wav
-from sharkboard.speech.voice import Espeak
+from sharkboard.speech.recordings import MAX_BYTES, as_wav
+from sharkboard.speech.voice import Voice
 from tests.daemon.night import night
 
 ENGLISH = load_language("en")
@@ -37,7 +37,7 @@ def test_a_name_comes_before_the_phrase():
     [("<b>Åse</b>", "Åse"), ("<break/>Bo", "Bo"), ("[[h@l'oU]]", "hello"), ("=1+1", "2")],
 )
 def test_markup_in_a_name_is_read_out_and_not_obeyed(markup, obeyed):
-    voice = Espeak(ENGLISH)
+    voice = Voice(ENGLISH)
     assert 1.5 * len(voice.clip(obeyed)) < len(voice.clip(markup)) < 4 * SAMPLE_RATE
 
 
@@ -78,7 +78,7 @@ def test_a_recorded_word_is_trimmed_levelled_used_and_kept(tmp_path):
         ("red", lambda: recording()[:44], "silent|no sound"),
         ("red", lambda: recording(level=0), "silent"),
         ("red", lambda: recording(9), "over 8 s"),
-        ("red", lambda: bytes(MOST_BYTES + 1), "over 2 MB"),
+        ("red", lambda: bytes(MAX_BYTES + 1), "over 2 MB"),
         ("../red", recording, "no word"),
     ],
 )

@@ -38,8 +38,7 @@ def until(done):
 
 
 def test_the_licence_comes_before_the_model_and_progress_rises_to_the_whole(hub, files):
-    told = []
-    files.fetch(told.append)
+    told = list(files.fetch())
     assert files.model.read_bytes() == FILES[MODEL]
     assert [progress.done for progress in told] == sorted(progress.done for progress in told)
     assert told[-1].done == told[-1].total == sum(map(len, FILES.values()))
@@ -47,10 +46,10 @@ def test_the_licence_comes_before_the_model_and_progress_rises_to_the_whole(hub,
 
 
 def test_only_a_file_that_is_missing_or_damaged_is_fetched_again(hub, files):
-    files.fetch(lambda _: None)
+    list(files.fetch())
     files.model.write_bytes(b"rot")
     hub.asked.clear()
-    files.fetch(lambda _: None)
+    list(files.fetch())
     assert hub.asked == ["voices.json", MODEL]
     assert files.model.read_bytes() == FILES[MODEL]
 
@@ -70,17 +69,17 @@ def test_only_a_file_that_is_missing_or_damaged_is_fetched_again(hub, files):
 def test_a_bad_download_is_named_and_leaves_no_voice(hub, files, path, served, kind):
     hub.files = {name: content for name, content in (hub.files | {path: served}).items() if content}
     with pytest.raises(SharkboardError) as raised:
-        files.fetch(lambda _: None)
+        list(files.fetch())
     assert raised.value.kind == kind
     assert not files.model.exists()
-    assert not list(files.folder.glob("*.part"))
+    assert {path.name for path in files.folder.glob("*")} <= {"MODEL_CARD", f"{NAME}.onnx.json"}
 
 
 def test_only_a_hub_that_does_not_answer_is_blamed_on_the_internet(hub, files):
     hub.shutdown()
     hub.server_close()
     with pytest.raises(SharkboardError, match="internet connection") as raised:
-        files.fetch(lambda _: None)
+        list(files.fetch())
     assert raised.value.kind == "voice_offline"
 
 
@@ -90,7 +89,7 @@ def test_a_full_disk_is_named(hub, files, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(SharkboardError, match=r"No space left.*needs 1 MB"):
-        files.fetch(lambda _: None)
+        list(files.fetch())
 
 
 @pytest.mark.process
@@ -126,7 +125,7 @@ def test_a_voice_that_cannot_be_fetched_leaves_espeak_speaking(hub, tmp_path):
 
 @pytest.mark.process
 def test_the_voice_of_the_settings_speaks_its_own_language(hub, files, tmp_path):
-    files.fetch(lambda _: None)
+    list(files.fetch())
     voices = Voices(tmp_path / "state", files.model)
     voice = voices.voice(Phrasebook(ENGLISH), ("red",))
     until(lambda: by_piper(voice))
@@ -135,7 +134,7 @@ def test_the_voice_of_the_settings_speaks_its_own_language(hub, files, tmp_path)
 
 @pytest.mark.slow
 def test_the_process_ends_when_its_phrases_are_made(hub, files, tmp_path):
-    files.fetch(lambda _: None)
+    list(files.fetch())
     piper = Piper(files.model, tmp_path / "clips")
     piper.prepare(["red", "blue"]).join()
     assert piper.clips.keys() == {"red", "blue"}
@@ -151,7 +150,7 @@ def test_a_missing_piper_and_a_damaged_or_missing_voice_are_named(hub, files, tm
         return piper.problem.text
 
     assert "no Piper voice" in problem()
-    files.fetch(lambda _: None)
+    list(files.fetch())
     files.model.write_bytes(b"rot")
     assert "it is damaged" in problem()
     install_piper(tmp_path / "library", monkeypatch, ABSENT)

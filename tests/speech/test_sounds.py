@@ -17,7 +17,7 @@ from sharkboard.speech.effects import Effect, effect_clip
 from sharkboard.speech.language import load_language
 from sharkboard.speech.phrasebook import Phrasebook
 from sharkboard.speech.suspense import gaps_ahead
-from sharkboard.speech.voice import Espeak, LayeredVoice
+from sharkboard.speech.voice import Voice
 from sharkvision.sighting import Shark, Sighting, Track
 
 TICK = 0.02
@@ -29,9 +29,7 @@ class Room:
     def __init__(self, code="en", sounds=True, recorded=()):
         language = load_language(code)
         own = {words: np.ones(SAMPLE_RATE, np.int16) for words in recorded}
-        self.announcer = Announcer(
-            Phrasebook(language, sounds=sounds), LayeredVoice(Espeak(language), own), self
-        )
+        self.announcer = Announcer(Phrasebook(language, sounds=sounds), Voice(language, own), self)
         self.now, self.effects, self.said = 0.0, [], []
 
     def play(self, samples):

@@ -7,7 +7,7 @@ from sharkboard.protocol.audio import SAMPLE_RATE
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.speech.language import load_language
 from sharkboard.speech.trimming import trim_to_speech
-from sharkboard.speech.voice import Espeak
+from sharkboard.speech.voice import Voice
 
 TIME = np.arange(SAMPLE_RATE // 2) / SAMPLE_RATE
 HISS = np.random.default_rng(0).normal(0, 0.3, len(TIME))
@@ -31,7 +31,7 @@ def room_with(*sounds):
 @pytest.mark.parametrize("noise_at", [0.2, 2.3])
 @pytest.mark.parametrize(("language", "text"), [("da", "rød"), ("da", "tre"), ("en", "pink")])
 def test_a_noise_ten_times_as_loud_is_cut_away(language, text, noise, noise_at):
-    word = Espeak(load_language(language)).clip(text).astype(float)
+    word = Voice(load_language(language)).clip(text).astype(float)
     word *= 3000 / np.abs(word).max()
     kept = trim_to_speech(room_with((1.2, word), (noise_at, 30000 * NOISES[noise]))).astype(float)
     assert np.sum(kept**2) == pytest.approx(np.sum(word**2), rel=0.05)

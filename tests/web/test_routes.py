@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from sharkboard.speech.recordings import MOST_BYTES
+from sharkboard.speech.recordings import MAX_BYTES
 from sharkboard.web import limits
 from sharkboard.web.address import listen
 from sharkboard.web.limits import MAX_CONNECTIONS_PER_ADDRESS, MAX_JSON_BYTES, MAX_STREAMS, RateLimit
@@ -87,10 +87,10 @@ def test_bad_requests_get_one_clear_line(served, method, path, body, refusal):
 
 
 def test_an_oversized_upload_is_refused_before_it_is_sent_or_as_it_grows(served):
-    early = served.paired.send("PUT", "words/red", Content_Length=str(MOST_BYTES + 1))
+    early = served.paired.send("PUT", "words/red", Content_Length=str(MAX_BYTES + 1))
     assert early.refusal == (413, "too_large")
     assert "2,000,000 bytes" in early.json["error"]
-    chunks = iter([bytes(MOST_BYTES), b"1"])
+    chunks = iter([bytes(MAX_BYTES), b"1"])
     assert served.paired.send("PUT", "words/red", chunks, Connection="keep-alive").refusal == (
         413,
         "too_large",

@@ -9,7 +9,7 @@ import pytest
 from sharkboard.protocol.audio import SAMPLE_RATE
 from sharkboard.speech.language import load_language
 from sharkboard.speech.recordings import as_wav
-from sharkboard.speech.voice import Espeak
+from sharkboard.speech.voice import Voice
 from tests.speech.hub import FILES, MODEL, install_piper, serve_hub
 from tests.web.chromium import require_chromium
 from tests.web.phone import SETTINGS, Phone
@@ -55,7 +55,7 @@ def test_a_natural_voice_is_fetched_with_its_licence_shown(phone_at, monkeypatch
 @pytest.fixture
 def talker(playwright, tmp_path):
     """A phone that may use its microphone, and hears "yellow" and the click of a tap again and again."""
-    word = Espeak(load_language("en")).clip("yellow")
+    word = Voice(load_language("en")).clip("yellow")
     sound = np.random.default_rng(0).normal(0, 60, 2 * SAMPLE_RATE)
     sound[: len(word)] += word
     sound[26000:26300] = 15000

@@ -24,7 +24,7 @@ from sharkboard.speech.language import load_language
 from sharkboard.speech.phrasebook import Phrasebook
 from sharkboard.speech.piper import Piper
 from sharkboard.speech.recordings import as_wav
-from sharkboard.speech.voice import Espeak, LayeredVoice
+from sharkboard.speech.voice import Voice
 
 
 class Tape:
@@ -75,13 +75,13 @@ def main():
     language = replace(
         language, voice=asked.voice or language.voice, words_a_minute=asked.rate or language.words_a_minute
     )
-    voice = Espeak(language)
+    voice = Voice(language)
     if asked.piper:
         with TemporaryDirectory() as folder:
             piper = Piper(asked.piper, Path(folder))
             piper.prepare(list(language.colours.values())).join()
         assert piper.problem is None, piper.problem.text
-        voice = LayeredVoice(voice, piper.clips)
+        voice = Voice(language, piper.clips)
     listener, tape = Listener(asked.model, language.code), Tape()
     calls = {pair: [language.colours[colour] for colour in pair] for pair in product(colours, repeat=2)}
     written, picked, seconds = 0, 0, []

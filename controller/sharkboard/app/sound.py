@@ -13,7 +13,7 @@ from sharkboard.settings.sections import SpeechSettings
 from sharkboard.speech.announcer import Announcer
 from sharkboard.speech.language import load_language
 from sharkboard.speech.phrasebook import Phrasebook
-from sharkboard.speech.voice import Espeak
+from sharkboard.speech.voice import Voice
 
 
 @contextmanager
@@ -26,7 +26,7 @@ def open_announcer(
     announcer = Announcer(phrasebook, None, None)
     with ExitStack() as stack:
         try:
-            announcer.voice = voice = Espeak(language)
+            announcer.voice = voice = Voice(language)
             if aloud:
                 announcer.speaker = stack.enter_context(closing(CardSpeaker(wanted.speaker, wanted.volume)))
                 for words in phrasebook.everything(fish):

@@ -1,4 +1,4 @@
-"""Says one thing at a time, the weightiest first. It keeps time by the loop's clock, not the sound card's.
+"""Says one thing at a time, the most important first. It goes by the loop's clock, not the sound card's.
 
 While a phone is the speaker, words also last until it has confirmed them.
 
@@ -29,7 +29,7 @@ from sharkboard.game.phase import Phase
 from sharkboard.protocol.audio import SAMPLE_RATE, SILENCE, Samples, Speaker, SpeakerState
 from sharkboard.protocol.problems import Problem
 from sharkboard.speech.effects import Effect, effect_clip
-from sharkboard.speech.phrasebook import Line, Phrasebook, halts
+from sharkboard.speech.phrasebook import Line, Parts, Phrasebook, halts
 from sharkboard.speech.remote import OUTPUT, RemoteSpeaker
 from sharkboard.speech.suspense import Suspense
 from sharkboard.speech.voice import Voice
@@ -38,7 +38,6 @@ BREATH = np.zeros(SAMPLE_RATE // 8, np.int16)
 MAX_WAITING = 8
 SECONDS_PER_LETTER = 0.07  # for reading the words when there is no voice
 RESULTS = (Winner, Draw, Lasted, Standing, Record)  # No call follows these, so they may take their time.
-Parts = tuple[str, ...]
 
 
 class Announcer:
@@ -78,8 +77,8 @@ class Announcer:
     ) -> Said | None:
         """`gaps` is from `gaps_ahead`."""
         for event in events:
-            self._note(event, now)
-        self._waiting = [(at, line) for at, line in self._waiting if now - at <= line.keeps]
+            self._queue_words_for(event, now)
+        self._waiting = [(at, line) for at, line in self._waiting if now - at <= line.max_age]
         self._suspense.see(now, events, phase if self.phrasebook.sounds else Phase.IDLE, gaps or {})
         if self._suspense.muted:
             self._end_effect(now)
@@ -93,13 +92,13 @@ class Announcer:
         return None
 
     def say(self, now: float, new: Line) -> None:
-        """In its turn."""
-        kept = [(at, old) for at, old in self._waiting if not (old.passing and old.passing == new.passing)]
+        """Queues it. Lines with no topic go first, and then the dice. A full queue keeps its countdown."""
+        kept = [(at, old) for at, old in self._waiting if not (old.topic and old.topic == new.topic)]
         kept.append((now, new))
-        kept.sort(key=lambda item: (item[1].passing is not None, item[1].passing != "roll"))
+        kept.sort(key=lambda item: (item[1].topic is not None, item[1].topic != "roll"))
         if len(kept) > MAX_WAITING:
             oldest = next((index for index, (_, old) in enumerate(kept) if old.about is not Countdown), 0)
-            del kept[-1 if kept[-1][1].passing else oldest]
+            del kept[-1 if kept[-1][1].topic else oldest]
         self._waiting = kept
 
     @property
@@ -109,13 +108,13 @@ class Announcer:
     def _in_mid_line(self, now: float) -> bool:
         return now < self._free_at or self.remote.owes_words
 
-    def _note(self, event: Event, now: float) -> None:
+    def _queue_words_for(self, event: Event, now: float) -> None:
         if isinstance(event, Stopped):
             self._waiting, self._free_at = [], now
             if output := self._output:
                 output.hush()
         elif halts(event):
-            self._waiting = [(at, line) for at, line in self._waiting if not line.passing]
+            self._waiting = [(at, line) for at, line in self._waiting if not line.topic]
         if line := self.phrasebook.line(event):
             self.say(now, line)
 
@@ -127,13 +126,14 @@ class Announcer:
         plain = _length(voice, line.parts)
         room = math.inf if line.about in RESULTS else plain
         lead, parts = 0, None
+        # The chomp goes before the words if a shorter wording leaves room for it, and else after them.
         if line.about is Eaten and not self._suspense.muted:
-            if parts := self._next_way(voice, line, room - len(effect_clip("chomp"))):
+            if parts := self._next_variant(voice, line, room - len(effect_clip("chomp"))):
                 lead = len(effect_clip("chomp"))
                 self._begin_effect(now, "chomp")
             else:
                 self._suspense.cue("chomp", now)
-        parts = parts or self._next_way(voice, line, room) or line.parts
+        parts = parts or self._next_variant(voice, line, room) or line.parts
         clips = [clip for part in parts for clip in (voice.clip(part), BREATH)]
         samples: Samples = np.concatenate([np.zeros(lead, np.int16), *clips])
         if self.remote.plays:
@@ -143,14 +143,14 @@ class Announcer:
         self._free_at = now + (len(samples) if room == math.inf else plain) / SAMPLE_RATE
         return _shown(line, parts)
 
-    def _next_way(self, voice: Voice, line: Line, room: float) -> Parts | None:
-        """They take turns. A phrase that the family has recorded never gives way to a synthetic one."""
-        if not (self.phrasebook.sounds and line.other_ways):
+    def _next_variant(self, voice: Voice, line: Line, room: float) -> Parts | None:
+        """The wordings that fit into `room` samples take turns, if the same voices say them."""
+        if not (self.phrasebook.sounds and line.variants):
             return None
         sources = list(map(voice.source, line.parts))
         ways = [
             way
-            for way in (line.parts, *line.other_ways)
+            for way in (line.parts, *line.variants)
             if list(map(voice.source, way)) == sources and _length(voice, way) <= room
         ]
         if not ways:
@@ -171,7 +171,7 @@ class Announcer:
 
 
 def _shown(line: Line, parts: Parts) -> str:
-    return line.shown or (", " if line.passing else " ").join(parts)
+    return line.shown or (", " if line.topic else " ").join(parts)
 
 
 def _length(voice: Voice, parts: Parts) -> int:

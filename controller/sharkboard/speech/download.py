@@ -5,7 +5,7 @@ import math
 import os
 import ssl
 import urllib.request
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from http.client import HTTPException
@@ -18,6 +18,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.speech.piper import NO_PIPER, has_piper
+from sharkvision.files import replacing
 
 FOLDER = "piper/voices"
 HUB = "https://huggingface.co"
@@ -58,8 +59,8 @@ class VoiceFiles:
             return (self.folder / _CARD).read_text("utf-8", "replace").strip()
         return ""
 
-    def fetch(self, report: Callable[[Download], None]) -> None:
-        """Only the files that are missing or differ, and none where nothing could speak with them."""
+    def fetch(self) -> Iterator[Download]:
+        """Yields its progress. Only files that are missing or differ are fetched."""
         if not has_piper():
             raise SharkboardError(NO_PIPER.text, NO_PIPER.kind)
         files = self._listed()
@@ -67,16 +68,16 @@ class VoiceFiles:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             for name, (address, file) in files.items():
-                report(Download(done, total, licence := self.licence))
+                yield Download(done, total, licence := self.licence)
                 if not _matches(self.folder / name, file):
                     for size in _save(address, self.folder / name, file):
-                        report(Download(done + size, total, licence))
+                        yield Download(done + size, total, licence)
                 done += file.size_bytes
         except OSError as error:
             needed = math.ceil(total / 10**6)
             text = f"{self.folder} cannot be written ({error.strerror}). The voice needs {needed} MB there."
             raise SharkboardError(text, "voice_not_saved", megabytes=needed) from error
-        report(Download(total, total, self.licence))
+        yield Download(total, total, self.licence)
 
     def _listed(self) -> dict[str, tuple[str, _File]]:
         """The address and checksum of each file, by its name here."""
@@ -94,21 +95,16 @@ class VoiceFiles:
 
 
 def _save(address: str, path: Path, file: _File) -> Iterator[int]:
-    """Yields the bytes that have come so far."""
-    part = path.with_name(f"{path.name}.part")
-    try:
-        with part.open("wb") as out:
-            for chunk in _read(address, file.size_bytes):
-                out.write(chunk)
-                yield out.tell()
-            out.flush()
-            os.fsync(out.fileno())
-        if not _matches(part, file):
+    """Yields how many bytes have come."""
+    digest = hashlib.md5()
+    with replacing(path) as out:
+        for chunk in _read(address, file.size_bytes):
+            out.write(chunk)
+            digest.update(chunk)
+            yield out.tell()
+        if digest.hexdigest() != file.md5_digest:
             text = f"{path.name} came cut off or damaged, and is not used. Fetch the voice again."
             raise SharkboardError(text, "voice_damaged")
-        part.replace(path)
-    finally:
-        part.unlink(missing_ok=True)
 
 
 def _read(address: str, max_bytes: int) -> Iterator[bytes]:

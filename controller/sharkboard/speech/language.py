@@ -25,9 +25,10 @@ class Language:
         words = self.phrases[key].replace("{fish}", self.colours[fish] if fish else "")
         return words if key.startswith("unit_") else words[:1].upper() + words[1:]  # A unit ends a sentence.
 
-    def other_ways(self, key: str, fish: str | None = None) -> list[str]:
-        keys = takewhile(self.phrases.__contains__, (f"{key}_{number}" for number in count(2)))
-        return [self.phrase(other, fish) for other in keys]
+    def wordings(self, key: str, fish: str | None = None) -> list[str]:
+        """The phrase, and then its variants, whose keys end in _2, _3 and so on."""
+        variants = takewhile(self.phrases.__contains__, (f"{key}_{number}" for number in count(2)))
+        return [self.phrase(each, fish) for each in (key, *variants)]
 
     def everything(self, fish: Collection[str]) -> dict[str, str]:
         """All that can be said with these fish, by keys like `red`, `count_3` and `eaten.red`."""

@@ -1,34 +1,34 @@
-"""What to say about an event, and how much it matters."""
+"""What to say about an event, and how urgent it is. Names and numbers are clips of their own."""
 
 import hashlib
 import math
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 
 from sharkboard.game import events
 from sharkboard.game.events import Event
 from sharkboard.protocol.names import plain_name
 from sharkboard.speech.language import Language
-from sharkboard.speech.results import NUMBERS, Counted, other_ways, parts_for
 
 NAME_PREFIX = "name."
-CALL_KEEPS_SECONDS = 1.5
-REMINDER_KEEPS_SECONDS = 3.0
+CALL_MAX_AGE, REMINDER_MAX_AGE = 1.5, 3.0  # seconds
+NUMBERS = tuple(map(str, range(60)))
+Parts = tuple[str, ...]
 _IN_EVERY_GAME = ("count_3", "count_2", "count_1", "eaten", "eaten_2", "winner")
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    parts: tuple[str, ...]
+    parts: Parts
     """Each part is one clip."""
-    passing: str | None = None
-    """The topic of a line that belongs to the moment: it yields to others, and a newer one replaces it."""
-    keeps: float = math.inf
+    topic: str | None = None
+    """Only of a line that belongs to the moment. It yields to the others, and to a newer one on its topic."""
+    max_age: float = math.inf
     """Seconds after which it is no longer worth saying."""
     shown: str | None = None
     """What the event stream gets instead of words that are only for those in the room."""
-    other_ways: tuple[tuple[str, ...], ...] = ()
-    """Other parts that mean the same."""
+    variants: tuple[Parts, ...] = ()
+    """Other wordings of `parts`."""
     about: type[Event] | None = None
 
 
@@ -40,22 +40,20 @@ class Phrasebook:
     button: bool = False
     names: Mapping[str, str] = field(default_factory=dict)
     sounds: bool = False
-    """Effects, and other ways to say things."""
+    """Whether effects and variants are used."""
 
     def line(self, event: Event) -> Line | None:
-        if isinstance(event, Counted):
-            return self._result(event)
         say = self.language.phrase
         match event:
             case events.Roll() if event.called:
                 colours = tuple(self.language.colours[colour] for colour in event.called)
-                return Line(colours, "roll", math.inf if event.by == "pi" else CALL_KEEPS_SECONDS)
+                return Line(colours, "roll", math.inf if event.by == "pi" else CALL_MAX_AGE)
             case events.Turn():
                 name = self.name(event.fish)
-                plain, *others = self._ways(name, "your_throw" if name else "turn", event.fish)
-                return Line(plain, "turn", CALL_KEEPS_SECONDS, other_ways=tuple(others), about=events.Turn)
+                line = self._worded(event, "your_throw" if name else "turn", event.fish, name)
+                return replace(line, topic="turn", max_age=CALL_MAX_AGE)
             case events.Reminder() if self.reminders:
-                return Line((say(event.kind, event.fish),), f"reminder {event.fish}", REMINDER_KEEPS_SECONDS)
+                return Line((say(event.kind, event.fish),), f"reminder {event.fish}", REMINDER_MAX_AGE)
             case events.CalledAgain():
                 return self.call_by_name(event.fish, event.spaces)
             case events.Countdown():
@@ -70,19 +68,15 @@ class Phrasebook:
             case _ if event.name in self.language.phrases:
                 fish = getattr(event, "fish", None)
                 name = self.name(fish) if isinstance(event, events.Winner | events.Eaten) else ()
-                by_hand = self._switch_off() if halts(event) else ()
-                plain, *others = self._ways(
-                    name, event.name, fish, (*by_hand, *self._hint(f"press_{event.name}"))
-                )
-                return Line(plain, other_ways=tuple(others), about=type(event))
-        return None
+                return self._worded(event, event.name, fish, name)
+        return self._result(event)
 
     def call_by_name(self, fish: str, spaces: int = 1) -> Line:
         """For a child who has missed a call: "Åse! red". It yields to the dice, and is soon stale."""
         colours = (self.language.colours[fish],) * spaces
-        return Line((*self.name(fish), *colours), f"call {fish}", CALL_KEEPS_SECONDS)
+        return Line((*self.name(fish), *colours), f"call {fish}", CALL_MAX_AGE)
 
-    def name(self, fish: str | None) -> tuple[str, ...]:
+    def name(self, fish: str | None) -> Parts:
         """The part that goes before any words to this fish's player, if the player has a name."""
         name = plain_name(self.names.get(fish or "", ""))
         return (f"{name}!",) if name else ()
@@ -114,32 +108,62 @@ class Phrasebook:
         names = (name for colour in fish for name in self.name(colour))
         return {name_key(name): name for name in names}
 
-    def _ways(
-        self, before: Sequence[str], key: str, fish: str | None, after: Sequence[str] = ()
-    ) -> list[tuple[str, ...]]:
-        phrases = [self.language.phrase(key, fish), *self.language.other_ways(key, fish)]
-        return [(*before, phrase, *after) for phrase in phrases]
+    def _worded(
+        self, event: Event, key: str, fish: str | None = None, before: Parts = (), after: Parts = ()
+    ) -> Line:
+        """The phrase `key` and its variants, each between the same parts."""
+        after += (*(self._switch_off() if halts(event) else ()), *self._hint(f"press_{event.name}"))
+        plain, *variants = ((*before, phrase, *after) for phrase in self.language.wordings(key, fish))
+        return Line(plain, variants=tuple(variants), about=type(event))
 
-    def _result(self, event: Counted) -> Line:
-        parts = parts_for(event, self.language, self.name)
-        if isinstance(event, events.Standing) and not event.champion:
-            parts += self._hint("press_round")
-        parts += self._switch_off() if halts(event) else ()
-        return Line(parts, other_ways=other_ways(event, parts, self.language), about=type(event))
+    def _result(self, event: Event) -> Line | None:
+        """Standings, times and head starts."""
+        match event:
+            case events.Standing() if event.champion:
+                return self._worded(event, "champion", event.champion, self.name(event.champion))
+            case events.Standing():
+                scores: Parts = ()
+                for fish in sorted(event.wins, key=lambda fish: -event.wins[fish]):
+                    scores += (*(self.name(fish) or [self.language.colours[fish]]), str(event.wins[fish]))
+                return self._worded(event, "the_standing", after=scores + self._hint("press_round"))
+            case events.Record(beaten=True):
+                return self._worded(event, "new_record")
+            case events.Record():
+                return self._worded(event, "the_record", after=self._time(event.seconds))
+            case events.Lasted():
+                return self._worded(event, "you_lasted", after=self._time(event.seconds))
+            case events.HeadStarts(all_alike=True):
+                return self._worded(
+                    event, "all_start", after=self._amount(max(event.spaces.values()), "space")
+                )
+            case events.HeadStarts():
+                starts: Parts = ()
+                for fish, spaces in event.spaces.items():
+                    starts += (*self.name(fish), self.language.phrase("fish_starts", fish))
+                    starts += self._amount(spaces, "space")
+                return Line(starts)
+        return None
+
+    def _time(self, seconds: int) -> Parts:
+        minutes, seconds = divmod(seconds, 60)
+        whole = self._amount(minutes, "minute") if minutes else ()
+        return whole + (self._amount(seconds, "second") if seconds or not minutes else ())
+
+    def _amount(self, number: int, unit: str) -> Parts:
+        say = self.language.phrase
+        return (say(f"unit_{unit}"),) if number == 1 else (str(number), say(f"unit_{unit}s"))
 
     def _guide(self, event: events.SetupStep) -> Line | None:
         say, key = self.language.phrase, f"setup_{event.step}"
         if key not in self.language.phrases:
             return None
-        parts = [say(key)]
-        if event.step == "fish":
-            parts.append(say("setup_dice"))
-        return Line((*parts, *self._hint(f"press_{event.step}")))
+        dice = [say("setup_dice")] if event.step == "fish" else []
+        return Line((say(key), *dice, *self._hint(f"press_{event.step}")))
 
-    def _switch_off(self) -> tuple[str, ...]:
+    def _switch_off(self) -> Parts:
         return () if self.motor else (self.language.phrase("switch_off"),)
 
-    def _hint(self, key: str) -> tuple[str, ...]:
+    def _hint(self, key: str) -> Parts:
         return (self.language.phrase(key),) if self.button and key in self.language.phrases else ()
 
 

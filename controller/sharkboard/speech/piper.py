@@ -1,4 +1,8 @@
-"""A Piper voice. It is too slow for a game, so its clips are made beforehand and kept on disk."""
+"""A Piper voice. It is too slow for a game, so its clips are made beforehand and kept on disk.
+
+Each `prepare` starts a thread, and they take turns. A thread gives up as soon as its list of phrases is no
+longer the wanted one, so a process never outlives the need for it by more than one clip.
+"""
 
 import hashlib
 import json
@@ -55,7 +59,6 @@ class Piper:
         return 0 if self.problem else sum(words not in self.clips for words in self._wanted)
 
     def prepare(self, wanted: Sequence[str]) -> threading.Thread:
-        """In place of what was wanted before."""
         if wanted != self._wanted:
             self._wanted = wanted
         thread = threading.Thread(target=self._work, args=(self._wanted,), name="piper", daemon=True)
@@ -63,7 +66,6 @@ class Piper:
         return thread
 
     def stop(self) -> None:
-        """After the clip that is being made."""
         self._wanted = ()
 
     def _work(self, wanted: Sequence[str]) -> None:

@@ -14,7 +14,7 @@ import numpy as np
 from sharkboard.protocol.audio import SAMPLE_RATE, SILENCE, Samples
 from sharkboard.speech.piper import NOT_INSTALLED
 from sharkboard.speech.recordings import as_wav
-from sharkboard.speech.voice import even_out
+from sharkboard.speech.voice import normalise
 
 
 def main() -> None:
@@ -41,7 +41,7 @@ def _synthesise(voice: Any, words: str) -> Samples:
         return SILENCE
     sound = as_wav(np.concatenate(chunks), voice.config.sample_rate)
     samples = miniaudio.decode(sound, nchannels=1, sample_rate=SAMPLE_RATE).samples
-    return even_out(np.frombuffer(samples, np.int16))
+    return normalise(np.frombuffer(samples, np.int16))
 
 
 if __name__ == "__main__":

@@ -14,11 +14,11 @@ from sharkboard.protocol.audio import SAMPLE_RATE, Samples
 from sharkboard.protocol.problems import Problem
 from sharkboard.settings.backlog import Backlog
 from sharkboard.speech.trimming import trim_to_speech
-from sharkboard.speech.voice import even_out
+from sharkboard.speech.voice import normalise
 from sharkvision.files import write_atomically
 
-MOST_BYTES = 2_000_000
-MOST_SECONDS = 8
+MAX_BYTES = 2_000_000
+MAX_SECONDS = 8
 FOLDER = "words/v1"
 
 
@@ -50,7 +50,7 @@ class Recordings:
 
     def keep(self, language: str, key: str, upload: bytes) -> None:
         """`key` must be one of the language's own, since it names a file."""
-        self._store(language, key, even_out(trim_to_speech(_decode(upload))))
+        self._store(language, key, normalise(trim_to_speech(_decode(upload))))
 
     def rename(self, language: str, old_key: str, new_key: str) -> None:
         self._store(language, new_key, self._clips[language, old_key])
@@ -94,27 +94,26 @@ def as_wav(clip: Samples, rate: int = SAMPLE_RATE) -> bytes:
 def read_clip(path: Path) -> Samples | None:
     """None unless it is a whole file from `write_clip`."""
     with suppress(OSError, EOFError, ValueError, RuntimeError, wave.Error), wave.open(str(path)) as file:
-        clip = np.frombuffer(file.readframes(MOST_BYTES), np.int16)
+        clip = np.frombuffer(file.readframes(MAX_BYTES), np.int16)
         if file.getparams()[:4] == (1, 2, SAMPLE_RATE, len(clip)) and len(clip):
             return clip
     return None
 
 
 def _decode(upload: bytes) -> Samples:
-    if len(upload) > MOST_BYTES:
+    if len(upload) > MAX_BYTES:
         raise RefusedError(
-            "too_large", f"The recording is over {MOST_BYTES // 10**6} MB. Record only the one phrase."
+            "too_large", f"The recording is over {MAX_BYTES // 10**6} MB. Record only the one phrase."
         )
-    most = MOST_SECONDS * SAMPLE_RATE
     try:
         # As a stream, since a small file can hold hours of sound.
         stream = miniaudio.stream_memory(upload, nchannels=1, sample_rate=SAMPLE_RATE, frames_to_read=4096)
         samples = bytearray()
         for chunk in stream:
             samples += chunk
-            if len(samples) > 2 * most:
+            if len(samples) > 2 * MAX_SECONDS * SAMPLE_RATE:
                 raise RefusedError(
-                    "sound_long", f"The recording is over {MOST_SECONDS} s. Record only the one phrase."
+                    "sound_long", f"The recording is over {MAX_SECONDS} s. Record only the one phrase."
                 )
     except miniaudio.MiniaudioError as error:
         raise RefusedError(

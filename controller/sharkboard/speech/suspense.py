@@ -12,7 +12,7 @@ PULSE_FROM = 3.0  # spaces from the mouth to the middle of the nearest fish
 SLOWEST_BEAT, QUICKEST_BEAT = 0.9, 0.2  # seconds
 NARROW = 0.5  # The mouth has then reached the fish's own space.
 PASSED = -1.0  # A fish further back is behind the mouth, and safe.
-KEEPS_SECONDS: Mapping[Effect, float] = {"chomp": 2.5, "cheer": 2.0, "fanfare": 15.0}
+MAX_AGE: Mapping[Effect, float] = {"chomp": 2.5, "cheer": 2.0, "fanfare": 15.0}
 
 
 def gaps_ahead(scene: Scene, alive: Collection[str]) -> dict[str, float]:
@@ -57,7 +57,7 @@ class Suspense:
     def cue(self, effect: Effect, now: float) -> None:
         """For the next silence, if that comes soon enough. Nothing displaces a fanfare."""
         if not self._cued or self._cued[0] != "fanfare":
-            self._cued = effect, now + KEEPS_SECONDS[effect]
+            self._cued = effect, now + MAX_AGE[effect]
 
     def take(self, now: float) -> Effect | None:
         """The effect to begin in a silence."""

@@ -1,11 +1,11 @@
-"""Words into sound, with eSpeak NG. Every clip is trimmed and equally loud."""
+"""Words into sound. Every clip is trimmed and equally loud. eSpeak NG makes what no other voice has."""
 
 import ctypes
 import os
 import threading
 from collections.abc import Mapping
 from functools import cache, lru_cache
-from typing import Any, Protocol
+from typing import Any
 
 import espeakng_loader
 import numpy as np
@@ -23,44 +23,24 @@ _received: list[bytes] = []
 _LOCK = threading.Lock()  # The library has one global state.
 
 
-class Voice(Protocol):
-    def clip(self, words: str) -> Samples:
-        """Mono, at SAMPLE_RATE."""
-        ...
-
-    def source(self, words: str) -> int:
-        """The same for all words that one and the same voice says."""
-        ...
-
-
-class Espeak:
-    def __init__(self, language: Language) -> None:
-        self._voice, self._rate = language.voice, language.words_a_minute
+class Voice:
+    def __init__(self, language: Language, *preferred: Mapping[str, Samples]) -> None:
+        """`preferred` are clips by their words, best first: the family's, and then Piper's."""
+        self._language, self._preferred = language, preferred
         with _LOCK:
-            _select(self._voice)
+            _select(language.voice)
 
     def clip(self, words: str) -> Samples:
-        return _synthesise(self._voice, self._rate, words)
+        if source := self.source(words):
+            return self._preferred[source - 1][words]
+        return _synthesise(self._language.voice, self._language.words_a_minute, words)
 
     def source(self, words: str) -> int:
-        return 0
-
-
-class LayeredVoice:
-    """For each phrase the first clip there is, such as the family's before Piper's, and else `voice`."""
-
-    def __init__(self, voice: Voice, *preferred: Mapping[str, Samples]) -> None:
-        self._voice, self._preferred = voice, preferred
-
-    def clip(self, words: str) -> Samples:
-        found = next((clips[words] for clips in self._preferred if words in clips), None)
-        return self._voice.clip(words) if found is None else found
-
-    def source(self, words: str) -> int:
+        """Which of `preferred` says these words, counted from 1. eSpeak NG is 0."""
         return next((rank for rank, clips in enumerate(self._preferred, 1) if words in clips), 0)
 
 
-def even_out(raw: Samples) -> Samples:
+def normalise(raw: Samples) -> Samples:
     wave = raw / 32768
     audible = np.flatnonzero(np.abs(wave) > 0.003)
     if not audible.size:
@@ -70,13 +50,11 @@ def even_out(raw: Samples) -> Samples:
     return np.asarray(wave * gain * 32767, dtype=np.int16)
 
 
+@_Receiver
 def _receive(samples: Any, count: int, _events: int) -> int:
     if count > 0:
         _received.append(ctypes.string_at(samples, 2 * count))
     return 0
-
-
-_RECEIVER = _Receiver(_receive)  # The library keeps no reference to it.
 
 
 @cache
@@ -92,7 +70,7 @@ def _library() -> ctypes.CDLL:
         raise SharkboardError(
             "eSpeak NG cannot read its voices. Reinstall espeakng-loader under a short path.", "no_speech"
         )
-    library.espeak_SetSynthCallback(_RECEIVER)
+    library.espeak_SetSynthCallback(_receive)
     return library
 
 
@@ -113,4 +91,4 @@ def _synthesise(voice: str, rate: int, words: str) -> Samples:
         library.espeak_SetParameter(_RATE, rate, 0)
         _received.clear()
         library.espeak_Synth(text, ctypes.c_size_t(len(text) + 1), 0, _BY_CHARACTER, 0, _UTF8, None, None)
-        return even_out(np.frombuffer(b"".join(_received), np.int16))
+        return normalise(np.frombuffer(b"".join(_received), np.int16))

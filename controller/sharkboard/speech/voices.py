@@ -15,12 +15,12 @@ from sharkboard.speech.phrasebook import Phrasebook, name_key
 from sharkboard.speech.piper import FOLDER as CLIPS
 from sharkboard.speech.piper import NO_PIPER, Piper, has_piper
 from sharkboard.speech.recordings import Recordings
-from sharkboard.speech.voice import Espeak, LayeredVoice
+from sharkboard.speech.voice import Voice
 
 
 @dataclass(frozen=True, slots=True)
 class NaturalVoice:
-    """How far one language's Piper voice has come."""
+    """The state of one language's Piper voice."""
 
     name: str
     stage: Literal["absent", "fetching", "preparing", "ready", "from_settings"]
@@ -39,7 +39,7 @@ class Voices:
         self._failed: dict[str, Problem] = {}
         self._lock = threading.Lock()
 
-    def voice(self, phrasebook: Phrasebook, fish: tuple[str, ...]) -> LayeredVoice:
+    def voice(self, phrasebook: Phrasebook, fish: tuple[str, ...]) -> Voice:
         """Sets Piper to work on what these fish need. Its clips join the voice as they are made."""
         language = phrasebook.language
         self._refile_names(phrasebook)
@@ -47,7 +47,7 @@ class Voices:
         own = {texts[key]: clip for key, clip in self.recordings.of(language.code).items() if key in texts}
         if piper := self._piper(language):
             piper.prepare(phrasebook.everything(fish))
-        return LayeredVoice(Espeak(language), own, piper.clips if piper else {})
+        return Voice(language, own, piper.clips if piper else {})
 
     def problem(self, language: Language) -> Problem | None:
         """Why a Piper voice that is there does not speak."""
@@ -67,7 +67,7 @@ class Voices:
         return NaturalVoice(files.name, "preparing" if piper.to_make else "ready", download, problem)
 
     def install(self, language: Language, then: Callable[[], None]) -> None:
-        """In the background, unless it is under way. `then` is to ask for the `voice` anew."""
+        """In the background, unless it is under way. `then` is called once it has come."""
         with self._lock:
             if language.code not in self._fetching:
                 self._fetching[language.code] = Download()
@@ -107,7 +107,8 @@ class Voices:
     def _fetch(self, language: Language, then: Callable[[], None]) -> None:
         code = language.code
         try:
-            VoiceFiles(self._folder, language.piper).fetch(lambda now: self._fetching.update({code: now}))
+            for download in VoiceFiles(self._folder, language.piper).fetch():
+                self._fetching[code] = download
             self._unload(code)
             then()
         except SharkboardError as error:

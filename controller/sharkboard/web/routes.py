@@ -15,7 +15,7 @@ from starlette.routing import Route
 from sharkboard.api.api import Api
 from sharkboard.protocol.client import Json
 from sharkboard.protocol.languages import language_codes
-from sharkboard.speech.recordings import MOST_BYTES as MOST_SOUND_BYTES
+from sharkboard.speech.recordings import MAX_BYTES as MAX_SOUND_BYTES
 from sharkboard.web.cookie import exposed_token, keep_token, tokens_in
 from sharkboard.web.guard import API
 from sharkboard.web.limits import MAX_CONNECTIONS, MAX_JSON_BYTES, read_body
@@ -118,7 +118,7 @@ class Routes:
         return Response(await self._run(fetch, self._pictures), media_type="image/jpeg")
 
     async def _record(self, request: Request) -> Response:
-        sound = await read_body(request, MOST_SOUND_BYTES)
+        sound = await read_body(request, MAX_SOUND_BYTES)
         key, language = request.path_params["key"], request.query_params.get("language")
         await self._run(partial(self._api.record_word, key, sound, language))
         return await self._reading("words", request)
