@@ -7,17 +7,20 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import cv2
 import typer
+from pydantic import Field, FiniteFloat, TypeAdapter, ValidationError
 
 from sharkboard.cli.film import from_camera, open_film, with_progress
 from sharkboard.cli.options import AsJson, Force, SettingsFile
 from sharkboard.cli.output import check_output_file, print_json
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.languages import colour_named
+from sharkboard.protocol.requests import Degrees, Percent, Point
 from sharkboard.settings.reader import load_settings
 from sharkboard.settings.sections import Settings
 from sharkvision import learning
@@ -31,17 +34,24 @@ from sharkvision.overlay import draw_calibration
 from sharkvision.sources.video import VideoFile
 
 AUTO = "auto"
+# For each option with several values: their types, and how to describe them to a person.
+_FORMS: dict[str, tuple[Any, str]] = {
+    "--spaces": (tuple[int], f"a whole number, like 24, or {AUTO}"),
+    "--centre": (Point, "two numbers from 0 to 100, like 48,52"),
+    "--nose": (Point, "two numbers from 0 to 100, like 45,74"),
+    "--fish-at": (tuple[str, Percent, Percent], "a colour and two numbers from 0 to 100, like red=31,70"),
+    "--track": (tuple[FiniteFloat, FiniteFloat], "numbers for the two radii, like 0.72,1.35"),
+    "--dividers": (Annotated[list[Degrees], Field(min_length=1)], "numbers of degrees, like 338,351,5"),
+    "--starts": (tuple[str, Annotated[int, Field(ge=0, le=999)]], "colours and spaces, like red=5,blue=6"),
+}
 
 
-def _correction(metavar: str, text: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(metavar=metavar, help=text, rich_help_panel="Corrections")
-    return option
+def _in_panel(panel: str, metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel=panel)
 
 
-def _pointer(metavar: str, text: str) -> typer.models.OptionInfo:
-    panel = "After a failure, in percent of its picture from the left and the top"
-    option: typer.models.OptionInfo = typer.Option(metavar=metavar, help=text, rich_help_panel=panel)
-    return option
+_correction = partial(_in_panel, "Corrections")
+_pointer = partial(_in_panel, "After a failure, in percent of its picture from the left and the top")
 
 
 def calibrate(
@@ -84,7 +94,8 @@ def calibrate(
     chosen = load_settings(settings)
     if sum(source is not None for source in (video, camera, change)) > 1:
         raise SharkboardError("--video, --camera and --change exclude each other. Give one of them.")
-    count, colours = _spaces(spaces), _colours(fish)
+    count = None if _is_auto(spaces) else _parse("--spaces", spaces)[0]
+    colours = None if _is_auto(fish) else tuple(map(colour_named, _words(fish)))
     if change and (count, colours) != (None, None):
         raise SharkboardError(
             "--change keeps the spaces and the fish. Correct spaces with --dividers, or calibrate anew."
@@ -97,13 +108,13 @@ def calibrate(
         raise SharkboardError(
             f"A correction needs a saved calibration. Add --change {chosen.camera.calibration_file}."
         )
-    radii, lines, homes = _radii(track), _numbers("--dividers", dividers), _starts(starts)
+    radii, lines, homes = _parse("--track", track), _parse("--dividers", dividers), _starts(starts)
     saved = load_calibration(change) if change else None
     saves = is_corrected or out is not None or saved is None
     out = out or change or chosen.camera.calibration_file
     # Now, and not after a set-up that would have to be filmed again.
     if saves:
-        _check_out(out, video, picture)
+        _check_out(out, video=video, picture=picture)
         _require_place("--out", out, force=force or out in (change, chosen.camera.calibration_file))
     if picture:
         _require_place("--picture", picture, force=force)
@@ -146,11 +157,10 @@ def _print_json(calibration: Calibration, saved: Path | None, picture: Path | No
     print_json(fields, simulated=False)
 
 
-def _check_out(out: Path, video: Path | None, picture: Path | None) -> None:
-    if video and os.path.realpath(out) == os.path.realpath(video):
-        raise SharkboardError(f"{out} is the video. Give --out another name, such as board.json.")
-    if picture and os.path.realpath(out) == os.path.realpath(picture):
-        raise SharkboardError(f"{out} is the picture. Give --out another name, such as board.json.")
+def _check_out(out: Path, **others: Path | None) -> None:
+    for role, other in others.items():
+        if other and os.path.realpath(out) == os.path.realpath(other):
+            raise SharkboardError(f"{out} is the {role}. Give --out another name, such as board.json.")
 
 
 def _require_place(option: str, path: Path, *, force: bool) -> None:
@@ -178,19 +188,6 @@ def _learn(
             with_progress(film, PER_SECOND) if isinstance(film, VideoFile) else _guided(from_camera(film))
         )
         return learning.calibrate(frames, count, colours, pointers)
-
-
-def _spaces(typed: str) -> int | None:
-    if typed.strip().lower() == AUTO:
-        return None
-    try:
-        return int(typed)
-    except ValueError:
-        raise SharkboardError(f"--spaces takes a whole number or {AUTO}, not {typed!r}.") from None
-
-
-def _colours(typed: str) -> tuple[str, ...] | None:
-    return None if typed.strip().lower() == AUTO else tuple(colour_named(word) for word in _words(typed))
 
 
 def _show_failure(error: SetupError, path: Path | None, *, rescuable: bool) -> str:
@@ -223,27 +220,28 @@ def _guided(frames: Iterator[Frame | None]) -> Iterator[Frame]:
             return
 
 
-def _words(typed: str | None) -> list[str]:
-    return re.findall(r"[^\s,;]+", typed or "")
+def _is_auto(typed: str) -> bool:
+    return typed.strip().lower() == AUTO
 
 
-def _numbers(option: str, typed: str | None) -> list[float]:
+def _words(typed: str) -> list[str]:
+    return re.findall(r"[^\s,;]+", typed)
+
+
+def _parse(option: str, typed: str | None) -> Any:
+    """The values of an option in `_FORMS`, or None if it was not given."""
     if typed is None:
-        return []
-    if not all(re.fullmatch(r"-?(\d{1,4}(\.\d*)?|\.\d+)", word) for word in _words(typed) or [""]):
-        raise SharkboardError(f"{option} takes numbers, not {typed!r}. Write them like 0.7,1.3.")
-    return [float(word) for word in _words(typed)]
-
-
-def _radii(typed: str | None) -> tuple[float, float] | None:
-    radii = _numbers("--track", typed)
-    if radii and len(radii) != 2:
-        raise SharkboardError("--track takes two radii. Write it like 0.72,1.35.")
-    return (radii[0], radii[1]) if radii else None
+        return None
+    form, description = _FORMS[option]
+    try:
+        return TypeAdapter(form).validate_python(_words(re.sub("[=%]", " ", typed)))
+    except ValidationError:
+        raise SharkboardError(f"{option} cannot read {typed!r}. It takes {description}.") from None
 
 
 def _pointers(centre: str | None, nose: str | None, fish_at: list[str], video: Path | None) -> Pointers:
-    pointers = Pointers(_point("--centre", centre), _point("--nose", nose), _fish_points(fish_at))
+    fish = {colour_named(colour): (x, y) for colour, x, y in (_parse("--fish-at", one) for one in fish_at)}
+    pointers = Pointers(_parse("--centre", centre), _parse("--nose", nose), fish)
     if pointers != Pointers() and not video:
         raise SharkboardError(
             "Pointing needs the film that the picture was of. Add --video, or use `sharkboard setup`."
@@ -251,35 +249,10 @@ def _pointers(centre: str | None, nose: str | None, fish_at: list[str], video: P
     return pointers
 
 
-def _point(option: str, typed: str | None) -> tuple[float, float] | None:
-    if typed is None:
-        return None
-    words = _words(typed.replace("%", ""))
-    if len(words) != 2 or not all(re.fullmatch(r"100|\d{1,2}(\.\d*)?", word) for word in words):
-        raise SharkboardError(
-            f"{option} takes two numbers from 0 to 100, not {typed!r}. Write them like 48,52."
-        )
-    return float(words[0]), float(words[1])
-
-
-def _fish_points(typed: list[str]) -> dict[str, tuple[float, float]]:
-    points = {}
-    for each in typed:
-        colour, equals, place = each.partition("=")
-        if not equals or not (point := _point("--fish-at", place)):
-            raise SharkboardError(f"--fish-at cannot read {each!r}. Write it like red=31,70.")
-        points[colour_named(colour)] = point
-    return points
-
-
 def _starts(typed: str | None) -> dict[str, int]:
-    if typed is None:
-        return {}
-    matches = [re.fullmatch(r"([^=]+)=([0-9]{1,3})", word) for word in _words(typed) or [""]]
-    if not all(matches):
-        raise SharkboardError(f"--starts cannot read {typed!r}. Write it like red=5,blue=6.")
-    starts = {colour_named(match[1]): int(match[2]) for match in matches if match}
-    if len(starts) < len(matches):
+    pairs = [] if typed is None else [_parse("--starts", word) for word in _words(typed) or [""]]
+    starts = {colour_named(colour): space for colour, space in pairs}
+    if len(starts) < len(pairs):
         raise SharkboardError(f"--starts names a fish twice in {typed!r}. Give each one space.")
     return starts
 
