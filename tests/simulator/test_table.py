@@ -35,6 +35,12 @@ def fish(sighting, colour):
     return next((one for one in sighting.pieces if one.colours[colour] > 0), None)
 
 
+def spaces(table):
+    """Where each fish is seen. They start on space 5."""
+    seen = table.sighting()
+    return {colour: int(piece.place) for colour in Toy().fish if (piece := fish(seen, colour))}
+
+
 def cover(sighting, piece):
     return (Toy().track.ahead(sighting.shark.mouth, piece.place) - piece.setback) / piece.length + 0.5
 
@@ -56,12 +62,7 @@ def test_called_fish_move_with_hands_and_a_delay():
     table.call(["red", "red"])
     table.call(["blue", "yellow", BLANK])
     seen = watch(table, 4)
-    assert table.steps == {"red": 2, "blue": 1, "green": 0}
-    assert {colour: int(fish(seen[-1], colour).place) for colour in table.steps} == {
-        "red": 7,
-        "blue": 6,
-        "green": 5,
-    }
+    assert spaces(table) == {"red": 7, "blue": 6, "green": 5}
     assert [seen[0].hands, any(one.hands for one in seen), seen[-1].hands] == [False, True, False]
     red = fish(seen[0], "red")
     assert any(one.view.at(red.place, red.lane).person == 1 and not fish(one, "red") for one in seen)
@@ -85,7 +86,7 @@ def test_players_wait_while_the_game_is_held_up():
     assert not any(one.hands or one.dice for one in watch(table, 5, drive=1.0))
     table.in_play(True)
     assert any(one.dice for one in watch(table, 5, drive=0.0)), "a resting shark holds nobody up"
-    assert table.steps["red"] >= 1
+    assert any(move.fish == "red" for move in table._players.moves)
 
 
 def test_a_fish_waits_behind_the_tail():
@@ -190,7 +191,7 @@ def test_the_table_is_set_up_again():
     table.set_up([], move_shark=False)
     assert (table.sighting().pieces, table.shark) == ((), pytest.approx(stopped))
     table.set_up(["red", "blue"], fast_start=True)
-    assert (table.eaten, table.steps, table.shark) == ({}, {"red": 0, "blue": 0}, pytest.approx(1.9))
+    assert (table.eaten, spaces(table), table.shark) == ({}, {"red": 5, "blue": 5}, pytest.approx(1.9))
     assert next(one.dice.throw for one in watch(table, 3, drive=1.0) if one.dice) > last_throw
 
 

@@ -1,11 +1,11 @@
 """The simulated table as the controller meets it: time and calls go in, sightings or frames come out."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache
 from random import Random
 from typing import TYPE_CHECKING
 
-from sharkboard.simulator.look import Look
+from sharkboard.simulator.look import Look, Mount
 from sharkboard.simulator.onlooker import Onlooker
 from sharkboard.simulator.players import Players
 from sharkboard.simulator.routines import SetUpHabits, show_the_fish, show_the_table, switch_off_when_decided
@@ -43,7 +43,6 @@ class SimulatedTable:
         self._toy = Toy(tuple(fish), spaces, starts=(start,) * LANES)
         if stepping:
             self._toy = self._toy.stepping()
-        self._look = Look()
         self.track = self._toy.track
         self._random = Random(f"table {seed}")  # Not the same numbers as dice with the same seed.
         self.own_dice = own_dice
@@ -98,7 +97,7 @@ class SimulatedTable:
             self._world.run(switch_off_when_decided(self._world))
 
     def in_play(self, on: bool) -> None:
-        """Out of play, the players finish the move in hand and wait. Untold, they follow the shark."""
+        """Out of play, the players finish the move in hand and wait. At first they follow the shark."""
         self._thrower.in_play, self._players.waiting = on, not on
 
     def call(self, colours: Iterable[str]) -> None:
@@ -111,7 +110,7 @@ class SimulatedTable:
         return self._onlooker.look()
 
     def frame(self) -> "Frame":
-        return self._painter.paint(self._world, self._thrower.on_the_table)
+        return _painter(self._toy).paint(self._world, self._thrower.on_the_table)
 
     def setup_frames(self) -> Iterator["Frame"]:
         """The sequence to calibrate from. It leaves the game on the table as it is."""
@@ -123,7 +122,7 @@ class SimulatedTable:
         if self._toy.steps:  # It covers the same way in under half the time.
             swimming /= 2.5
         while world.busy:
-            yield self._painter.paint(world, thrower.on_the_table)
+            yield _painter(self._toy).paint(world, thrower.on_the_table)
             world.step(world.now + (swimming if world.drive else _SET_UP_SECONDS_A_FRAME))
 
     def show_fish(self, colours: Sequence[str]) -> None:
@@ -161,24 +160,18 @@ class SimulatedTable:
         """The true place of the mouth."""
         return self._world.mouth % self._toy.spaces
 
-    @property
-    def steps(self) -> dict[str, int]:
-        """How many spaces each player has moved their fish."""
-        starts = {fish: start + self.head_starts.get(fish, 0) for fish, start in self.track.starts.items()}
-        moved = {move.fish: move.space - starts[move.fish] for move in self._players.moves}
-        return dict.fromkeys(self._playing, 0) | moved
-
-    @cached_property
-    def _painter(self) -> "Painter":
-        from sharkboard.simulator.drawing.painter import Painter  # Undrawn games do without OpenCV.
-
-        return Painter(self._toy, self._look)
-
     def _lay_out(self, world: World, earlier_throws: int) -> None:
         self._world = world
         self._players = Players(world, self._random, self._reaction, self._children)
         self._thrower = Thrower(self._players, self._random, self._faces)
-        self._onlooker = Onlooker(world, self._thrower, self._look.mount.eye, earlier_throws)
+        self._onlooker = Onlooker(world, self._thrower, Mount().eye, earlier_throws)
         self._throwing = self.showing = False
         for colour in self._playing:
             self._players.put_on_start(colour, self.head_starts.get(colour, 0))
+
+
+@cache  # Each game has a new table, and the print and the shapes take as long to make as 100 frames.
+def _painter(toy: Toy) -> "Painter":
+    from sharkboard.simulator.drawing.painter import Painter  # Undrawn games do without OpenCV.
+
+    return Painter(toy, Look())

@@ -133,9 +133,8 @@ class Phrasebook:
             case events.Lasted():
                 return self._worded(event, "you_lasted", after=self._time(event.seconds))
             case events.HeadStarts(all_alike=True):
-                return self._worded(
-                    event, "all_start", after=self._amount(max(event.spaces.values()), "space")
-                )
+                spaces = max(event.spaces.values())
+                return self._worded(event, "all_start", after=self._amount(spaces, "space"))
             case events.HeadStarts():
                 starts: Parts = ()
                 for fish, spaces in event.spaces.items():
