@@ -50,11 +50,13 @@ def normalise(raw: Samples) -> Samples:
     return np.asarray(wave * gain * 32767, dtype=np.int16)
 
 
-@_Receiver
 def _receive(samples: Any, count: int, _events: int) -> int:
     if count > 0:
         _received.append(ctypes.string_at(samples, 2 * count))
     return 0
+
+
+_RECEIVER = _Receiver(_receive)  # The library keeps no reference to it.
 
 
 @cache
@@ -70,7 +72,7 @@ def _library() -> ctypes.CDLL:
         raise SharkboardError(
             "eSpeak NG cannot read its voices. Reinstall espeakng-loader under a short path.", "no_speech"
         )
-    library.espeak_SetSynthCallback(_receive)
+    library.espeak_SetSynthCallback(_RECEIVER)
     return library
 
 
