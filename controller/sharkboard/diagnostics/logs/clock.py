@@ -7,10 +7,11 @@ from datetime import UTC, datetime
 from functools import lru_cache
 
 import numpy as np
+from dateutil.parser import parse
 
 from sharkboard.diagnostics.logs import LogError
 from sharkboard.diagnostics.logs.headings import Column, plain
-from sharkboard.diagnostics.logs.numbers import NO_READING, UNREADABLE, parse_column
+from sharkboard.diagnostics.logs.numbers import NO_READING, UNREADABLE, number_reader
 from sharkboard.power.replay import Floats, gaps
 
 HOUR, DAY = 3600, 86400
@@ -29,15 +30,19 @@ _EPOCH = datetime(1970, 1, 1)
 
 
 class Clock:
-    def __init__(self, column: Column, sample: Sequence[str], notes: list[str]) -> None:
+    def __init__(
+        self, column: Column, sample: Sequence[str], thousands: str | None, notes: list[str]
+    ) -> None:
         """`sample` holds the first times. What is assumed or mended is added to `notes`."""
-        self._column, self._notes = column, notes
+        self._notes = notes
+        self._read_count = number_reader("time", column.size or 1, thousands)
         self.dates: tuple[float | None, float | None] = None, None
         """Of the first and the last reading, as Unix times, where the log gives them."""
         times = [plain(text) for text in sample if re.search(r"\d", text)]
         self._is_text = (
             sum(":" in text or bool(_DANISH_CLOCK.search(text)) for text in times) > len(times) / 2
         )
+        self._has_unit = bool(column.size) or any(text[-1].isalpha() for text in times)
         self._in_minutes = bool(re.search(r"(?<!:)\bm+(in)?:s", column.name.lower()))
         if times and re.fullmatch(r"\d+:\d\d", times[0]) and not self._in_minutes:
             notes.append("The times are read as hours and minutes. If not, head them `Time (mm:ss)`.")
@@ -45,17 +50,9 @@ class Clock:
         decimals = 1 if re.search("dat[eo]|stamp|stempel|changed", column.name.lower()) else 5
         self._may_be_days = any(re.fullmatch(rf"\d{{5}}[.,]\d{{{decimals},}}", text) for text in times)
 
-    def parse(self, texts: Sequence[str], dates: Sequence[str], marks: str) -> Floats:
-        """Two rows. Of counts: as `parse_column`. Of dates: with the day first, and with the month first."""
-        if not self._is_text:
-            return parse_column(texts, [""] * len(texts), "time", marks)
-        return np.array([self._read(text, date) for text, date in zip(texts, dates, strict=True)]).T
-
     def to_seconds(self, parsed: Floats, lines: Floats, continuous: Floats) -> Floats:
-        """`continuous` is true of each step over which the cells show no break in their discharge."""
-        seconds, is_wall_clock = (
-            (self._from_dates(parsed), True) if self._is_text else self._from_counts(parsed)
-        )
+        """`parsed` is what `read` gave. `continuous` marks the steps with no break in the discharge."""
+        seconds, is_wall_clock = self._from_dates(parsed) if self._is_text else self._from_counts(parsed[0])
         steps = np.diff(seconds)
         usual = float(np.median(steps[steps > 0])) if (steps > 0).any() else 0.0
         _check_that_it_runs(steps, usual, lines, self._notes)
@@ -76,7 +73,10 @@ class Clock:
             self._notes.append("The times are counted in seconds from the first reading.")
         return np.round(np.cumsum(np.r_[0 if is_wall_clock else seconds[0], steps]), 6)
 
-    def _read(self, text: str, date: str) -> tuple[float, float]:
+    def read(self, text: str, date: str) -> tuple[float, float]:
+        """A row's seconds, if its date has the day first and if it has the month first."""
+        if not self._is_text:
+            return (count := self._read_count(text, "")), count
         if text[4:5] == "-" and len(text) > 10:
             with suppress(ValueError):
                 return (seconds := _timestamp(datetime.fromisoformat(text))), seconds
@@ -96,7 +96,7 @@ class Clock:
         day_first, month_first = _midnights(before, after) if before or after else (0, 0)
         return day_first + seconds, month_first + seconds
 
-    def _from_dates(self, parsed: Floats) -> Floats:
+    def _from_dates(self, parsed: Floats) -> tuple[Floats, bool]:
         """Where the date changes, the next day is meant and not the next month."""
         steps = np.diff(parsed)
         day_first, month_first = (abs(steps) * np.where(steps < 0, 100, 1)).sum(axis=1)
@@ -104,23 +104,20 @@ class Clock:
             self._notes.append(
                 f"The dates are read with the {'day' if day_first < month_first else 'month'} first."
             )
-        return np.array(parsed[int(month_first < day_first)])
+        return parsed[int(month_first < day_first)], True
 
-    def _from_counts(self, parsed: Floats) -> tuple[Floats, bool]:
-        counts, sizes = parsed
-        has_unit = self._column.size or sizes.any()
+    def _from_counts(self, counts: Floats) -> tuple[Floats, bool]:
         in_days = (
             SPREADSHEET_DAYS[0] <= counts.min() <= counts.max() < min(SPREADSHEET_DAYS[1], counts[0] + 100)
         )
-        if self._may_be_days and in_days and not has_unit:
+        if self._may_be_days and in_days and not self._has_unit:
             return np.round((counts - SPREADSHEET_1970) * DAY), True
-        seconds = counts * np.where(sizes, sizes, self._column.size or 1)
         for divisor in (1, 1e3, 1e6, 1e9):
-            if UNIX_SECONDS[0] <= seconds[-1] / divisor <= UNIX_SECONDS[1]:
-                return seconds / divisor, True
-        if not has_unit:
+            if UNIX_SECONDS[0] <= counts[-1] / divisor <= UNIX_SECONDS[1]:
+                return counts / divisor, True
+        if not self._has_unit:
             self._notes.append("The times are read as seconds. If they are not, head them like `Time (ms)`.")
-        return seconds, False
+        return counts, False
 
     def _unwrap(self, steps: Floats, usual: float, lines: Floats) -> None:
         """Mends a clock that falls back by a whole period, which leaves about the usual step."""
@@ -166,8 +163,6 @@ def _timestamp(moment: datetime) -> float:
 @lru_cache(16)
 def _midnights(before: str, after: str) -> tuple[float, float]:
     """With the day first, and with the month first. After a year, the month always comes first."""
-    from dateutil.parser import parse
-
     english = _DANISH_DATE.sub(
         lambda found: {"okt": "oct", "maj": "may"}.get(found[0][:3], ""), before.lower()
     )

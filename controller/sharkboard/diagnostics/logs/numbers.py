@@ -1,16 +1,12 @@
-"""Columns of numbers as people and spreadsheets write them."""
+"""Numbers as people and spreadsheets write them."""
 
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from math import inf, nan
 from string import ascii_letters
 
-import numpy as np
-
 from sharkboard.diagnostics.logs.headings import Quantity, plain, unit_named
-from sharkboard.power.replay import Floats
 
 NO_READING, UNREADABLE = nan, inf
 OVERLOAD = 1e20
@@ -23,50 +19,47 @@ _GROUPED = {
 }
 
 
-def decimal_marks(texts: Iterable[str]) -> str:
-    """The marks that some of the texts can only mean as a decimal mark. "1,234" shows neither."""
-    numbers = {_split_unit(text)[0] for text in set(texts)}
-    return "".join(
-        mark
-        for mark, grouped in _GROUPED.items()
-        if any(
-            re.fullmatch(rf"[-+−]?\d*\{mark}\d+", text) and not grouped.fullmatch(text) for text in numbers
-        )
-    )
+def thousands_mark(texts: Iterable[str]) -> str | None:
+    """The mark that the texts do not use for decimals, if they show it. It settles what "1,234" means."""
+    numbers = (re.fullmatch(r"[-+−]?\d*([.,])\d+", _split_unit(text)[0]) for text in set(texts))
+    decimals = {found[1] for found in numbers if found and not _GROUPED[found[1]].fullmatch(found[0])}
+    return {".": ",", ",": "."}.get("".join(decimals))
 
 
-def parse_column(texts: Sequence[str], units: Sequence[str], quantity: Quantity, marks: str) -> Floats:
-    """Two rows: the numbers, and the size of the unit that each states for itself, or 0.
+def number_reader(quantity: Quantity, size: float, thousands: str | None) -> Callable[[str, str], float]:
+    """It gives seconds, volts or amps from a cell and its unit's cell. `size` is the column's unit."""
 
-    `marks` are the log's decimal marks, which settle what "1,234" means.
-    """
-    if not any(units) and (marks != "," or "." not in "".join(texts)):
-        with suppress(ValueError):  # Nearly all logs hold nothing but plain numbers.
-            numbers = np.array([text.replace(",", ".") for text in texts] if marks == "," else texts, float)
-            return np.array([np.where(abs(numbers) < OVERLOAD, numbers, NO_READING), np.zeros(len(texts))])
-    return np.array([_parse(text, unit, quantity, marks) for text, unit in zip(texts, units, strict=True)]).T
+    @lru_cache(4096)
+    def read(text: str, unit_text: str) -> float:
+        if not (unit_text or (thousands and thousands in text)):
+            try:  # Nearly all logs hold nothing but plain numbers, and the rest is ten times as slow.
+                number = float(text.replace(",", "."))
+                return number * size if abs(number) < OVERLOAD else NO_READING
+            except ValueError:
+                pass
+        if _NO_READING.fullmatch(text.strip()):
+            return NO_READING
+        digits, own_unit = _split_unit(text)
+        number, unit = _parse_digits(digits, thousands), unit_named(own_unit or unit_text)
+        if number is None or (own_unit and not unit):
+            return UNREADABLE
+        if abs(number) >= OVERLOAD or (unit.quantity != quantity if unit else unit_text.strip()):
+            return NO_READING
+        return number * (unit.size if unit else size)
+
+    return read
 
 
-@lru_cache(4096)
-def _parse(text: str, unit_text: str, quantity: Quantity, marks: str) -> tuple[float, float]:
-    if _NO_READING.fullmatch(text.strip()):
-        return NO_READING, 0
-    digits, own_unit = _split_unit(text)
-    digits, unit = _SPACES.sub("", digits).replace("−", "-"), unit_named(own_unit or unit_text)
-    for mark, grouped in _GROUPED.items():
-        several_marks = digits.count(",") + digits.count(".") > 1
-        if (several_marks or (marks and mark not in marks)) and grouped.fullmatch(digits):
-            digits = digits.replace(mark, "")
-            break
+def _parse_digits(digits: str, thousands: str | None) -> float | None:
+    digits = _SPACES.sub("", digits).replace("−", "-")
+    if len(marks := re.findall("[.,]", digits)) > 1:
+        thousands = marks[0]
+    if thousands and _GROUPED[thousands].fullmatch(digits):
+        digits = digits.replace(thousands, "")
     try:
-        number = float(digits.replace(",", "."))
+        return float(digits.replace(",", "."))
     except ValueError:
-        return UNREADABLE, 0
-    if own_unit and not unit:
-        return UNREADABLE, 0
-    if abs(number) >= OVERLOAD or (unit.quantity != quantity if unit else unit_text.strip()):
-        return NO_READING, 0
-    return number, unit.size if unit else 0
+        return None
 
 
 def _split_unit(text: str) -> tuple[str, str]:

@@ -1,22 +1,26 @@
-"""Reads a battery log into arrays, and leaves out the rows that say nothing about the pack."""
+"""Reads a battery log's rows into arrays."""
 
 import re
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import islice
+from math import isfinite, isinf, isnan
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
 
 from sharkboard.diagnostics.logs import LogError
 from sharkboard.diagnostics.logs.clock import Clock
-from sharkboard.diagnostics.logs.headings import Quantity, Role, columns_of, read_heading
-from sharkboard.diagnostics.logs.numbers import decimal_marks, parse_column
+from sharkboard.diagnostics.logs.headings import Quantity, Role, read_heading
+from sharkboard.diagnostics.logs.numbers import number_reader, thousands_mark
 from sharkboard.diagnostics.logs.table import NUMBER, Table
 from sharkboard.power.replay import Floats
 from sharkboard.power.values import FLOWING_AMPS
 from sharkboard.power.watchdog import ONE_CELL_VOLTS, THREE_CELL_VOLTS
 
 MAX_MEGABYTES = 500
+SAMPLE_ROWS = 2000
 MAX_VOLTS, MAX_AMPS = 100, 10
 """Two AA cells give nothing like these, so larger figures are thousandths or glitches."""
 MIN_VOLTS = 0.8
@@ -50,104 +54,77 @@ class Log:
     """`seconds`, the pack's `volts` and `amps` have a figure for each row. Unknown amps are NaN."""
 
     def __init__(self, content: bytes, cells: int = 2) -> None:
-        self._table = table = Table(content)
-        self.notes = table.notes
+        self._table = Table(content)
+        self.notes = self._table.notes
         self._left_out: dict[str, tuple[int, int]] = {}
-        lines, times, volts, amps = self._parse()
-        table.close()
-        if not lines.size:
+        clock, rows = self._parse()
+        if not rows.size:
             why = "".join(f" {note}" for note in self._left_out_notes()[:1])
             raise LogError(f"there are no readings under the header.{why} Save the log again.")
-        if (np.diff(times[0]) <= 0).all() and times[0, 0] > times[0, -1] and lines.size > 2:
+        if (np.diff(rows[:, 1]) <= 0).all() and rows[0, 1] > rows[-1, 1] and len(rows) > 2:
             self.notes.append("The newest row comes first, so the log is read from its end.")
-            lines, times, volts, amps = (column[..., ::-1] for column in (lines, times, volts, amps))
-        self._lines = lines[0]
-        self.volts = volts = self._scaled("volts", *volts) * 2 / cells
-        self.amps = amps = self._scaled("amps", *amps)
+            rows = rows[::-1]
+        self._lines, times, volts, amps = rows[:, 0], rows[:, 1:3].T, rows[:, 3], rows[:, 4]
+        self.volts, self.amps = self._scaled("volts", volts) * 2 / cells, self._scaled("amps", amps)
         continuous = (abs(self.amps[:-1]) >= FLOWING_AMPS) & (abs(np.diff(self.volts)) < STEADY_VOLTS)
-        self.seconds = self._clock.to_seconds(times, self._lines, continuous)
-        del lines, times, volts, amps  # A long log must fit a small Pi.
-        self.started, self.ended = self._clock.dates
+        self.seconds = clock.to_seconds(times, self._lines, continuous)
+        self.started, self.ended = clock.dates
         self._drop_impossible()
         self._drop_charging()
         self.amps = abs(self.amps)
         self.notes += self._left_out_notes()
 
-    def _parse(self) -> list[Floats]:
-        """One row of lines, and two for each of time, volts and amps. Each grows in place, with no copy."""
-        stores = [array("d") for _ in range(4)]
-        for batch in self._parse_batches():
-            for store, part in zip(stores, np.split(batch, (1, 3, 5)), strict=True):
-                store.frombytes(part.T.tobytes())
-        return [np.asarray(store).reshape(-1, 2 if index else 1).T for index, store in enumerate(stores)]
+    def _parse(self) -> tuple[Clock, Floats]:
+        """A row for each reading: its line, the clock's two readings of its time, its volts and its amps."""
+        table, wanted_sensor = self._table, self._find_sensor()
+        head = [cells for _, cells in islice(table.rows(), SAMPLE_ROWS)]
+        sample = {name: [cells[table.place(name)] for cells in head] for name in _QUANTITIES}
+        usual_mark = thousands_mark(text for texts in sample.values() for text in texts)
+        marks = {name: thousands_mark(sample[name]) or usual_mark for name in _QUANTITIES}
+        clock = Clock(table.columns["time"], sample["time"][:200], marks["time"], self.notes)
+        read_volts, read_amps = (
+            number_reader(name, table.size(name), marks[name]) for name in _QUANTITIES[1:]
+        )
+        pick, readings = itemgetter(*map(table.place, _ROLES), table.width), array("d")
+        for line, cells in table.rows():
+            time, volts, amps, date, unit, amps_unit, sensor, extra = pick(cells)
+            row = [line, *clock.read(time, date), read_volts(volts, unit), read_amps(amps, amps_unit)]
+            if sensor == wanted_sensor and isfinite(row[1] + row[3]) and not (isinf(row[4]) or extra.strip()):
+                readings.fromlist(row)
+            elif "".join(cells).strip():
+                other = sensor != wanted_sensor
+                reason = (
+                    f"only {wanted_sensor} is read"
+                    if other
+                    else self._explain(line, cells, [row[1], *row[3:]])
+                )
+                self._leave_out(reason, line)
+        table.close()
+        return clock, np.asarray(readings).reshape(-1, 5)
 
-    def _parse_batches(self) -> Iterator[Floats]:
-        table, sensor = self._table, self._find_sensor()
-        marks: dict[Quantity, str] = {}
-        for first, columns in table.batches():
-            empty = [""] * len(columns[0])
-            texts = {
-                role: columns[table.columns[role].place] if role in table.columns else empty
-                for role in _ROLES
-            }
-            if not marks:
-                self._clock = Clock(table.columns["time"], texts["time"][:200], self.notes)
-                own = {name: decimal_marks(texts[name]) for name in _QUANTITIES}
-                marks = {name: own[name] or "".join(set("".join(own.values()))) for name in own}
-            batch = np.vstack(
-                [
-                    first + np.arange(len(empty)),
-                    self._clock.parse(texts["time"], texts["date"], marks["time"]),
-                    parse_column(texts["volts"], texts["unit"], "volts", marks["volts"]),
-                    parse_column(texts["amps"], texts["amps_unit"], "amps", marks["amps"]),
-                ]
-            )
-            good = np.isfinite(batch[1] + batch[3]) & ~np.isinf(batch[5])
-            if sensor or any(columns[-1]):
-                good &= [
-                    name == sensor and not extra.strip()
-                    for name, extra in zip(texts["sensor"], columns[-1], strict=True)
-                ]
-            for row in np.flatnonzero(~good).tolist():
-                if any(cells := [column[row].strip() for column in columns]):
-                    other = texts["sensor"][row] != sensor
-                    reason = (
-                        f"only {sensor} is read"
-                        if other
-                        else self._explain(first + row, cells, batch[1::2, row])
-                    )
-                    self._leave_out(reason, first + row)
-            yield batch[:, good]
-
-    def _explain(self, line: int, cells: Sequence[str], parsed: Floats) -> str:
+    def _explain(self, line: int, cells: Sequence[str], parsed: Sequence[float]) -> str:
         """Why a row holds no reading. One that seems meant to hold a reading is refused."""
-        columns = self._table.columns
-        if cells[0].startswith("# ") or not any(
-            NUMBER.match(cells[columns[role].place]) for role in ("time", "volts")
-        ):
-            found = columns_of(cells)
-            if {"time", "volts"} <= found.keys() and [
-                (role, c.place, c.size) for role, c in found.items()
-            ] != [(role, c.place, c.size) for role, c in columns_of(self._table.header).items()]:
+        table, cells = self._table, [cell.strip() for cell in cells]
+        texts = [cells[table.place(name)] for name in _QUANTITIES]
+        if cells[0].startswith("# ") or not any(map(NUMBER.match, texts[:2])):
+            if table.is_other_header(cells):
                 raise LogError(f"line {line}: the columns change here. Split the log at this header.")
             return "text, and no reading"
-        if cells[-1]:
+        if cells[table.width]:
             raise LogError(
                 f"line {line} has more cells than the header. With decimal commas, part the cells by `;`."
             )
-        if np.isnan(parsed[:2]).any():
-            return "no time" if np.isnan(parsed[0]) else "no reading in volts"
-        name = _QUANTITIES[np.isinf(parsed).argmax()]
-        wanted = "time, in seconds or like 20:05:30" if name == "time" else f"number of {name}"
-        raise LogError(
-            f"line {line}: {cells[columns[name].place][:30]!r} is no {wanted}. Correct or delete the row."
-        )
+        if isnan(parsed[0]) or isnan(parsed[1]):
+            return "no time" if isnan(parsed[0]) else "no reading in volts"
+        wrong = list(map(isinf, parsed)).index(True)
+        wanted = f"number of {_QUANTITIES[wrong]}" if wrong else "time, in seconds or like 20:05:30"
+        raise LogError(f"line {line}: {texts[wrong][:30]!r} is no {wanted}. Correct or delete the row.")
 
     def _find_sensor(self) -> str:
         """Home Assistant exports every sensor that was shown, one after the other."""
         if not (column := self._table.columns.get("sensor")):
             return ""
-        names = {name for _, columns in self._table.batches() for name in columns[column.place]}
+        names = {cells[column.place] for _, cells in self._table.rows()}
         sensors = sorted(name for name in names if re.search(r"\w\.\w", name)) or sorted(names - {""})
         of_volts = [name for name in sensors if (found := read_heading(name)) and found.role == "volts"]
         if len(chosen := of_volts or sensors) > 1:
@@ -155,18 +132,16 @@ class Log:
             raise LogError(f"it holds several sensors: {listed}. Export only the pack's voltage.")
         return chosen[0] if chosen else ""
 
-    def _scaled(self, name: Quantity, numbers: Floats, sizes: Floats) -> Floats:
-        column = self._table.columns.get(name)
-        size, bare = (column and column.size) or 1, abs(numbers[sizes == 0])
+    def _scaled(self, name: Quantity, numbers: Floats) -> Floats:
+        sizes = abs(numbers)
         if name == "volts":
-            thousandths = (bare > MAX_VOLTS).sum() > ((bare > MIN_VOLTS) & (bare < THREE_CELL_VOLTS)).sum()
+            thousandths = (sizes > MAX_VOLTS).sum() > ((sizes > MIN_VOLTS) & (sizes < THREE_CELL_VOLTS)).sum()
         else:  # More often than glitches would be. A motor that mostly rests draws its milliamps in few rows.
-            thousandths = (bare > MAX_AMPS).sum() > min((bare > 0).sum() / 2, 2 + (bare > 0).sum() / 50)
-        if size == 1 and thousandths:
-            size = 0.001
+            thousandths = (sizes > MAX_AMPS).sum() > min((sizes > 0).sum() / 2, 2 + (sizes > 0).sum() / 50)
+        if thousandths and self._table.size(name) == 1:
             self.notes.append(f"The {name} are read as milli{name}.")
-        # By division, so that 2900 mV is exactly the 2.9 V of a clean log.
-        return numbers / np.round(1 / np.where(sizes, sizes, size))
+            numbers = numbers / 1000
+        return np.round(numbers, 9)  # So that 2900 mV is exactly the 2.9 V of a clean log.
 
     def _drop_impossible(self) -> None:
         """A whole log that no pack can give is named. Single rows are the meter's doing, and are left out."""

@@ -1,10 +1,10 @@
-"""Finds a log's header, and reads the columns that matter in batches of rows."""
+"""Finds a log's header, and splits its rows into cells."""
 
 import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, zip_longest
+from itertools import islice
 from operator import methodcaller
 
 from sharkboard.diagnostics.logs import LogError
@@ -13,7 +13,6 @@ from sharkvision.files import encoding_of
 
 HEAD_LINES = 200
 MAX_HEAD_LINE = 2000
-BATCH_ROWS = 2000
 NUMBER = re.compile(r"[\s'\u200b]*[-+−]?[.,]?\d")
 _DELIMITERS = ";\t|, "
 """In order of preference: a comma may be a decimal mark, and a space may be padding."""
@@ -38,30 +37,35 @@ class Table:
         else:
             self._assume_columns(head)
 
-    def batches(self) -> Iterator[tuple[int, list[Sequence[str]]]]:
-        """Each batch's first line, and its columns. One column more than the header has comes last."""
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row's line and cells, padded with empty ones to two more than the header has."""
         self._text.seek(0)
         lines = map(methodcaller("strip", _PADDING), islice(self._text, self._lines_above, None))
         reader = csv.reader(lines, delimiter=self._delimiter, skipinitialspace=True)
-        while True:
-            first = self._lines_above + reader.line_num + 1
-            try:
-                rows = list(islice(reader, BATCH_ROWS))
-            except csv.Error as error:
-                raise LogError(
-                    f"a cell after line {first} has no end. Look for a lone quote mark."
-                ) from error
-            if not rows:
-                return
-            if lost := self._lines_above + reader.line_num + 1 - first - len(rows):
-                self.notes.append(
-                    f"{lost} lines after line {first} are inside quote marks, and are not read."
-                )
-            columns: list[Sequence[str]] = list(islice(zip_longest(*rows, fillvalue=""), self.width + 1))
-            yield first, columns + [[""] * len(rows)] * (self.width + 1 - len(columns))
+        line, padding = self._lines_above + 1, [""] * (self.width + 2)
+        try:
+            for cells in reader:
+                yield line, cells + padding
+                if lost := self._lines_above + reader.line_num - line:
+                    self.notes.append(
+                        f"{lost} lines after line {line} are inside quote marks, and are not read."
+                    )
+                line += 1 + lost
+        except csv.Error as error:
+            raise LogError(f"a cell in line {line} has no end. Look for a lone quote mark.") from error
+
+    def place(self, role: Role) -> int:
+        """Where in a row its cell is. For a column that the log lacks, that is one of the empty cells."""
+        return self.columns[role].place if role in self.columns else -1
+
+    def size(self, role: Role) -> float:
+        """Of the column's unit."""
+        return (role in self.columns and self.columns[role].size) or 1
+
+    def is_other_header(self, cells: Sequence[str]) -> bool:
+        return {"time", "volts"} <= _layout(cells).keys() and _layout(cells) != _layout(self.header)
 
     def close(self) -> None:
-        """Lets go of the text."""
         self._text.close()
 
     def _find_header(self, head: list[str]) -> None:
@@ -129,6 +133,10 @@ class Table:
             raise LogError(f"no row names the columns, and none holds readings. {_CURE}")
         missing = " or ".join(role for role in ("time", "volts") if role not in columns_of(names))
         raise LogError(f"line {number} names no column of {missing}, only {_listed(names)}. {_CURE}")
+
+
+def _layout(names: Sequence[str]) -> dict[Role, tuple[int, float | None]]:
+    return {role: (column.place, column.size) for role, column in columns_of(names).items()}
 
 
 def _sniff(line: str) -> str:
