@@ -3,6 +3,7 @@
 import pytest
 
 from sharkboard.app.wiring import open_loop
+from sharkboard.diagnostics.bench import SIMULATION
 from sharkboard.diagnostics.local_bench import LocalBench
 from sharkboard.game.phase import Phase
 from sharkboard.settings.sections import Settings
@@ -28,6 +29,6 @@ def test_what_befalls_a_countdown_voids_the_run(mishap):
                 counted.append(loop.now)
 
         loop.after_step.append(watch)
-        LocalBench(loop, simulated=True).run(1)
+        LocalBench(loop, SIMULATION).run(1)
     assert len(counted) > 30
     assert any(ran) == (mishap is None)

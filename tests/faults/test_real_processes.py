@@ -82,7 +82,7 @@ def test_motor_stop_ends_a_frozen_daemon(monkeypatch):
         table.play()
         table.process.send_signal(signal.SIGSTOP)
         source, finding = halt.halt(None)
-        assert (source, finding.text) == ("devices", "GPIO17 is off.")
+        assert (source.name, finding.text) == ("devices", "GPIO17 is off.")
         assert table.process.wait(10) == 128 + signal.SIGTERM
         eventually(lambda: not table.pin_high)
 

@@ -11,11 +11,17 @@ from typing import Annotated
 
 import typer
 
-from sharkboard.cli.findings import SimulatedFault, conclude, exit_code, findings_text, print_findings_json
-from sharkboard.cli.motor import pack_figures
+from sharkboard.cli.findings import (
+    Result,
+    SimulatedFault,
+    bench_command,
+    exit_code,
+    findings_text,
+    print_findings_json,
+)
 from sharkboard.cli.options import AsJson, Force, SettingsFile, Simulate
 from sharkboard.cli.output import check_output_file
-from sharkboard.cli.packs import ledger_text, replay
+from sharkboard.cli.packs import ledger_text, pack_figures, replay
 from sharkboard.diagnostics.bench import SETTLING_SECONDS, Bench, open_bench
 from sharkboard.diagnostics.plot import plot_volts
 from sharkboard.power.alerts import CHANGING_CELLS
@@ -34,33 +40,21 @@ battery = typer.Typer(no_args_is_help=True, help="Show, test and change the shar
 battery.command()(replay)
 
 
-@battery.command()
-def status(
-    as_json: AsJson = False,
-    simulate: Simulate = False,
-    fault: SimulatedFault = None,
-    settings: SettingsFile = None,
-) -> None:
+@bench_command(battery, "status")
+def status(bench: Bench) -> Result:
     """Show the pack's voltage, charge and games left."""
-    with open_bench(settings, simulate, fault) as bench:
-        power, findings = _measure(bench)
-    conclude(bench, findings, as_json, {"battery": power["battery"]}, pack_figures(power["battery"]))
+    power, findings = _measure(bench)
+    return Result(findings, {"battery": power["battery"]}, pack_figures(power["battery"]))
 
 
-@battery.command("test")
-def battery_test(
-    as_json: AsJson = False,
-    simulate: Simulate = False,
-    fault: SimulatedFault = None,
-    settings: SettingsFile = None,
-) -> None:
+@bench_command(battery, "test", moves=True)
+def battery_test(bench: Bench) -> Result:
     """Measure the pack under load. The shark swims for five seconds, after a countdown."""
     from sharkboard.diagnostics.trial import try_motor
 
-    with open_bench(settings, simulate, fault, moves=True) as bench:
-        _measure(bench)  # With no meter, the shark would swim for nothing.
-        findings, figures = try_motor(bench, LOAD_SECONDS)
-    conclude(bench, findings, as_json, {"battery": figures["battery"]}, pack_figures(figures["battery"]))
+    _measure(bench)  # With no meter, the shark would swim for nothing.
+    findings, figures = try_motor(bench, LOAD_SECONDS)
+    return Result(findings, {"battery": figures["battery"]}, pack_figures(figures["battery"]))
 
 
 @battery.command()
@@ -95,58 +89,45 @@ def watch(
                 parts = (plot_volts({"•": list(points)}), pack_figures(pack), findings_text(findings), "")
                 live.update(Text.from_ansi("\n\n".join(parts)), refresh=True)
             else:
-                print_findings_json(bench, findings, {"t": t, "battery": pack})
+                print_findings_json(bench.source, findings, {"t": t, "battery": pack})
             bench.wait(1)
             time.sleep(max(began + t + 1 - time.monotonic(), 0))  # Simulated seconds take no time.
     raise typer.Exit(exit_code(findings))
 
 
-@battery.command()
-def history(
-    csv_file: CsvFile = None,
-    force: Force = False,
-    as_json: AsJson = False,
-    simulate: Simulate = False,
-    fault: SimulatedFault = None,
-    settings: SettingsFile = None,
-) -> None:
+@bench_command(battery, "history")
+def history(bench: Bench, csv_file: CsvFile = None, force: Force = False) -> Result:
     """List every pack, and plot their voltages under load. --csv is of the cells in the holder."""
+    (power, findings), records = _measure(bench), bench.ask("power_history")
+    curve, packs = records["curve"], records["packs"]
     if csv_file:
         check_output_file(csv_file, force=force)
-    with open_bench(settings, simulate, fault) as bench:
-        (power, findings), records = _measure(bench), bench.ask("power_history")
-    if csv_file:
-        if not records["curve"]:
+        if not curve:
             raise SharkboardError("These cells have not driven the motor yet, so there is no log to write.")
         with _csv_log(csv_file, power["measures_current"]) as write:
-            for sample in records["curve"]:
+            for sample in curve:
                 write(sample["motor_seconds"], sample["volts"], sample["amps"])
-    figures = {"curve": records["curve"], "packs": records["packs"]}
-    conclude(bench, findings, as_json, figures, ledger_text(records["packs"]))
+    return Result(findings, {"curve": curve, "packs": packs}, ledger_text(packs))
 
 
-@battery.command()
+@bench_command(battery, "change")
 def change(
+    bench: Bench,
     chemistry: Annotated[
         Chemistry | None,
         typer.Argument(case_sensitive=False, help="The new cells' type. Asked for if left out."),
     ] = None,
     name: Annotated[list[str] | None, typer.Argument(help="A name for the ledger, such as the make.")] = None,
-    as_json: AsJson = False,
-    simulate: Simulate = False,
-    fault: SimulatedFault = None,
-    settings: SettingsFile = None,
-) -> None:
+) -> Result:
     """Say that the cells are new. This closes the last pack's entry, and clears a warning or a stop."""
     print(CHANGING_CELLS, file=sys.stderr)
     while chemistry is None:
         typed = typer.prompt(f"Which type is in now ({', '.join(Chemistry)})", err=True).strip().lower()
         chemistry = next((kind for kind in Chemistry if kind == typed), None)
-    with open_bench(settings, simulate, fault) as bench:
-        bench.ask("cells", chemistry=chemistry, name=" ".join(name or ()))
-        bench.wait(SETTLING_SECONDS)
-        power, findings = _measure(bench)
-    conclude(bench, findings, as_json, {"battery": power["battery"]})
+    bench.ask("cells", chemistry=chemistry, name=" ".join(name or ()))
+    bench.wait(SETTLING_SECONDS)
+    power, findings = _measure(bench)
+    return Result(findings, {"battery": power["battery"]})
 
 
 def _typed_volts(typed: str) -> float:
@@ -156,24 +137,20 @@ def _typed_volts(typed: str) -> float:
         raise typer.BadParameter("Write a number such as 3.05.") from None
 
 
-@battery.command()
+@bench_command(battery, "calibrate")
 def calibrate(
+    bench: Bench,
     volts: Annotated[
         float,
         typer.Argument(metavar="VOLTS", parser=_typed_volts, help="Across both cells, with the shark still."),
     ],
-    as_json: AsJson = False,
-    simulate: Simulate = False,
-    fault: SimulatedFault = None,
-    settings: SettingsFile = None,
-) -> None:
+) -> Result:
     """Trim the meter to a multimeter's reading of the pack."""
-    with open_bench(settings, simulate, fault) as bench:
-        _measure(bench)
-        bench.ask("trim_meter", volts=volts)
-        bench.wait(SETTLING_SECONDS)
-        power, findings = _measure(bench)
-    conclude(bench, findings, as_json, {"battery": power["battery"], "volts_trim": power["volts_trim"]})
+    _measure(bench)
+    bench.ask("trim_meter", volts=volts)
+    bench.wait(SETTLING_SECONDS)
+    power, findings = _measure(bench)
+    return Result(findings, {"battery": power["battery"], "volts_trim": power["volts_trim"]})
 
 
 def _measure(bench: Bench) -> tuple[Json, list[Finding]]:

@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from sharkboard.cli.findings import SimulatedFault, conclude
+from sharkboard.cli.findings import Result, SimulatedFault, conclude
 from sharkboard.cli.options import AsJson, Force, SettingsFile, Simulate
 from sharkboard.cli.output import check_output_file
+from sharkboard.diagnostics.bench import Source
 from sharkboard.diagnostics.checkup import check_all
 
 
@@ -37,5 +38,8 @@ def doctor(
 
         if retake := force or not os.path.lexists(picture):
             check_output_file(picture, force=force)
-        conclude("picture", check_picture(picture, load_settings(settings).camera, retake), as_json)
-    conclude(*check_all(settings, simulate, fault, move), as_json)
+        conclude(
+            Source("picture"), Result(check_picture(picture, load_settings(settings).camera, retake)), as_json
+        )
+    source, findings = check_all(settings, simulate, fault, move)
+    conclude(source, Result(findings), as_json)

@@ -1,16 +1,18 @@
-"""What the diagnostic commands share: their tables, their JSON and their exit codes."""
+"""What the diagnostic commands share: their options, tables, JSON and exit codes."""
 
 import shutil
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
+from inspect import Signature, signature
 from itertools import zip_longest
-from typing import Annotated, NoReturn
+from typing import Annotated, NamedTuple, NoReturn
 
 import typer
 
+from sharkboard.cli.options import AsJson, SettingsFile, Simulate
 from sharkboard.cli.output import ExitCode, print_json
-from sharkboard.diagnostics.bench import Bench
+from sharkboard.diagnostics.bench import Source, open_bench
 from sharkboard.power.diagnosis import Finding, Grade
 from sharkboard.simulator.faults import Fault
 
@@ -22,6 +24,16 @@ SimulatedFault = Annotated[
 ]
 EXIT_CODES = {Grade.WARNING: ExitCode.WARNING, Grade.FAULT: ExitCode.FAULT}
 COLOURS = {Grade.OK: "green", Grade.SKIPPED: "bright_black", Grade.WARNING: "yellow", Grade.FAULT: "red"}
+
+
+class Result(NamedTuple):
+    findings: Sequence[Finding]
+    figures: Mapping[str, object] = {}
+    view: str = ""
+    """It shows to people what `figures` give to programs."""
+
+
+Work = Callable[..., Result]
 
 
 def figure(value: float | None, form: str) -> str:
@@ -47,31 +59,41 @@ def findings_text(findings: Sequence[Finding]) -> str:
     return "\n".join(lines)
 
 
-def print_findings_json(
-    source: Bench | str, findings: Sequence[Finding], figures: Mapping[str, object]
-) -> None:
-    name, simulated = (
-        (source, source == "simulation") if isinstance(source, str) else (source.source, source.simulated)
-    )
+def print_findings_json(source: Source, findings: Sequence[Finding], figures: Mapping[str, object]) -> None:
     faults = list(dict.fromkeys(finding.fault for finding in findings if finding.fault))
-    summary = {"source": name, "ok": not faults, "faults": faults}
-    print_json({**summary, **figures, "findings": list(map(asdict, findings))}, simulated=simulated)
+    summary = {"source": source.name, "ok": not faults, "faults": faults}
+    print_json({**summary, **figures, "findings": list(map(asdict, findings))}, simulated=source.simulated)
 
 
 def exit_code(findings: Sequence[Finding]) -> int:
     return max(EXIT_CODES.get(finding.verdict, ExitCode.OK) for finding in findings)
 
 
-def conclude(
-    source: Bench | str,
-    findings: Sequence[Finding],
-    as_json: bool,
-    figures: Mapping[str, object] | None = None,
-    view: str = "",
-) -> NoReturn:
-    """`view` shows to people what `figures` give to programs."""
+def conclude(source: Source, result: Result, as_json: bool) -> NoReturn:
     if as_json:
-        print_findings_json(source, findings, figures or {})
+        print_findings_json(source, result.findings, result.figures)
     else:
-        typer.echo("\n\n".join(filter(None, (view, findings_text(findings)))))
-    raise typer.Exit(exit_code(findings))
+        typer.echo("\n\n".join(filter(None, (result.view, findings_text(result.findings)))))
+    raise typer.Exit(exit_code(result.findings))
+
+
+def bench_command(group: typer.Typer, name: str, moves: bool = False) -> Callable[[Work], None]:
+    """Makes a command of a function that takes an open bench, and adds the options that all such share."""
+
+    def add(work: Work) -> None:
+        def command(
+            as_json: AsJson = False,
+            simulate: Simulate = False,
+            fault: SimulatedFault = None,
+            settings: SettingsFile = None,
+            **own: object,
+        ) -> None:
+            with open_bench(settings, simulate, fault, moves) as bench:
+                result = work(bench, **own)
+            conclude(bench.source, result, as_json)
+
+        (_, *own), (*shared, _) = signature(work).parameters.values(), signature(command).parameters.values()
+        command.__signature__ = Signature([*own, *shared])  # type: ignore[attr-defined]
+        group.command(name, help=work.__doc__)(command)
+
+    return add

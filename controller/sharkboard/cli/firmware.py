@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from sharkboard.cli.findings import conclude
+from sharkboard.cli.findings import Result, conclude
 from sharkboard.cli.options import AsJson, SettingsFile
+from sharkboard.diagnostics.bench import DEVICES, Source
 from sharkboard.power.alerts import Alert
 from sharkboard.power.diagnosis import Finding, failed, passed
 from sharkboard.protocol.client import running_daemon
@@ -30,7 +31,7 @@ def install(port: Port = None, as_json: AsJson = False, settings: SettingsFile =
         found = install_firmware(meter.model_copy(update={"port": port or meter.port}))
     unused = "" if meter.kind == "pico" else ' To use it, set kind = "pico" under [meter] in the settings.'
     done = passed("meter", f"The firmware is on the Pico at {found}, and answers.{unused}")
-    conclude("devices", [done], as_json, {"port": found})
+    conclude(DEVICES, Result([done], {"port": found}), as_json)
 
 
 @firmware.command()
@@ -38,7 +39,7 @@ def status(port: Port = None, as_json: AsJson = False, settings: SettingsFile = 
     """Say which firmware is on the Pico, and whether it is this Sharkboard's."""
     daemon = running_daemon()
     if daemon and daemon["power"]["meter"] == "pico" and not port:
-        source, power = "daemon", daemon["power"]
+        source, power = Source("daemon"), daemon["power"]
         version, problem = power["firmware"], power["meter_problem"]
         if version is None:
             problem = problem or Alert.METER_LOST.advice
@@ -52,10 +53,10 @@ def status(port: Port = None, as_json: AsJson = False, settings: SettingsFile = 
         meter = load_settings(settings).meter
         # Opening it names a port that is missing, or that another program has.
         with closing(SerialPort(meter.model_copy(update={"port": port or meter.port}))) as line:
-            source, port = "devices", line.name
+            source, port = DEVICES, line.name
         version = firmware_version(meter.model_copy(update={"port": port}), ANSWER_SECONDS)
         problem = {VERSION: None, None: SILENT}.get(version, Alert.OLD_FIRMWARE.advice)
-    conclude(source, [_judge(version, problem)], as_json, {"firmware": version, "port": port})
+    conclude(source, Result([_judge(version, problem)], {"firmware": version, "port": port}), as_json)
 
 
 def _judge(version: str | None, problem: str | None) -> Finding:

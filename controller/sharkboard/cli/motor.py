@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from sharkboard.cli.findings import SimulatedFault, conclude, figure, table
+from sharkboard.cli.findings import Result, SimulatedFault, bench_command, conclude, figure, table
 from sharkboard.cli.options import AsJson, SettingsFile, Simulate
-from sharkboard.diagnostics.bench import SETTLING_SECONDS, TEST_SECONDS, open_bench
+from sharkboard.cli.packs import pack_figures
+from sharkboard.diagnostics.bench import SETTLING_SECONDS, TEST_SECONDS, Bench, open_bench
 from sharkboard.diagnostics.halt import halt, judge_stop
 from sharkboard.power.diagnosis import Finding, passed
-from sharkboard.protocol.client import Json
 from sharkboard.protocol.errors import SharkboardError
 
 FIGURES = {
@@ -45,7 +45,7 @@ def run(
         findings, figures = try_motor(bench, seconds)
     ran = figures["run"]
     view = f"The motor ran for {ran['seconds']:.1f} s." if ran else "The motor did not start."
-    conclude(bench, findings, as_json, {"run": ran}, view)
+    conclude(bench.source, Result(findings, {"run": ran}, view), as_json)
 
 
 @motor.command()
@@ -58,98 +58,53 @@ def stop(
     """Stop the shark, whoever started it."""
     if simulate or fault:
         with open_bench(settings, simulate, fault) as bench:
-            conclude(bench, [judge_stop(bench.ask("power"))], as_json)
+            conclude(bench.source, Result([judge_stop(bench.ask("power"))]), as_json)
     source, finding = halt(settings)
-    conclude(source, [finding], as_json)
+    conclude(source, Result([finding]), as_json)
 
 
-@motor.command("test")
-def motor_test(
-    as_json: AsJson = False,
-    simulate: Simulate = False,
-    fault: SimulatedFault = None,
-    settings: SettingsFile = None,
-) -> None:
+@bench_command(motor, "test", moves=True)
+def motor_test(bench: Bench) -> Result:
     """Run the shark for eight seconds, compare it with its earlier runs, and measure the pack under load."""
     from sharkboard.diagnostics.trial import try_motor
 
-    with open_bench(settings, simulate, fault, moves=True) as bench:
-        findings, figures = try_motor(bench, TEST_SECONDS)
+    findings, figures = try_motor(bench, TEST_SECONDS)
     views = [pack_figures(figures["battery"])]
     if figures["run"]:
         runs = [figures[name] for name in ("run", "usual", "baseline")]
         headings = ("", "This run", f"Usual (of {runs[1]['runs']})", f"First (of {runs[2]['runs']})")
         rows = [
-            (label, *(figure(one[name], form) for one in runs)) for name, (label, form) in FIGURES.items()
+            (label, *(figure(run[name], form) for run in runs)) for name, (label, form) in FIGURES.items()
         ]
         views.append(table([headings, *rows]))
-    conclude(bench, findings, as_json, figures, "\n\n".join(filter(None, views)))
+    return Result(findings, figures, "\n\n".join(filter(None, views)))
 
 
-@motor.command()
-def history(
-    as_json: AsJson = False,
-    simulate: Simulate = False,
-    fault: SimulatedFault = None,
-    settings: SettingsFile = None,
-) -> None:
+@bench_command(motor, "history")
+def history(bench: Bench) -> Result:
     """Show lap time and current by week, corrected for the pack's voltage, beside the first healthy runs."""
-    with open_bench(settings, simulate, fault) as bench:
-        record = bench.ask("power_history")["motor"]
+    record = bench.ask("power_history")["motor"]
     finding, first = Finding(**record.pop("finding")), record["baseline"]
-    rows = [("Week of", "Runs", "Lap time", "", "Current", "", "Pack")]
+    rows = [["Week of", "Runs", "Lap time", "", "Current", "", "Pack"]]
     for week in (first, *record["weeks"]):
-        lap, amps = (
-            _beside(week, first, name, form)
-            for name, form in (("lap_seconds", "{:.1f} s"), ("amps", "{:.3f} A"))
-        )
-        rows.append(
-            (
-                week.get("monday", "First runs"),
-                str(week["runs"]),
-                *lap,
-                *amps,
-                figure(week["volts"], "{:.2f} V"),
+        row = [week.get("monday", "First runs"), str(week["runs"])]
+        for name, form in (("lap_seconds", "{:.1f} s"), ("amps", "{:.3f} A")):
+            change = (
+                f"{round(100 * (week[name] / first[name] - 1)):+} %" if week[name] and first[name] else ""
             )
-        )
-    conclude(
-        bench, [finding], as_json, record, table(rows) if record["weeks"] else "This shark has not run yet."
-    )
+            row += [figure(week[name], form), "" if week is first else change]
+        rows.append([*row, figure(week["volts"], "{:.2f} V")])
+    return Result([finding], record, table(rows) if record["weeks"] else "This shark has not run yet.")
 
 
-@motor.command("new-shark")
+@bench_command(motor, "new-shark")
 def new_shark(
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
-    as_json: AsJson = False,
-    simulate: Simulate = False,
-    settings: SettingsFile = None,
-) -> None:
+    bench: Bench, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False
+) -> Result:
     """Say that this is another shark, or another motor. Its next runs become the baseline."""
     if not (yes or typer.confirm("Set this shark's first runs and weeks aside, and begin anew?", err=True)):
         raise SharkboardError("Nothing was changed.")
-    with open_bench(settings, simulate) as bench:
-        bench.ask("new_shark")
-        bench.wait(SETTLING_SECONDS)
-        unsaved = [Finding(**found) for found in bench.ask("power")["findings"] if found["part"] == "storage"]
-    conclude(bench, [passed("motor", "Its next runs become the baseline."), *unsaved], as_json)
-
-
-def pack_figures(pack: Json) -> str:
-    if pack["percent"] is None:
-        return ""
-    full = round(pack["percent"] / 5)
-    load = "" if pack["loaded_amps"] is None else f" at {pack['loaded_amps']:.2f} A"
-    return table(
-        [
-            ("Charge", f"{'█' * full}{'░' * (20 - full)} {pack['percent']:.0f} %"),
-            ("Games left", figure(pack["games_left"], "about {}")),
-            ("At rest", figure(pack["resting_volts"], "{:.2f} V")),
-            ("Under load", figure(pack["loaded_volts"], "{:.2f} V") + load),
-            ("Resistance", figure(pack["ohms"], "{:.2f} Ω")),
-        ]
-    )
-
-
-def _beside(week: Json, first: Json, name: str, form: str) -> tuple[str, str]:
-    compared = week is not first and week[name] and first[name]
-    return figure(week[name], form), f"{round(100 * (week[name] / first[name] - 1)):+} %" if compared else ""
+    bench.ask("new_shark")
+    bench.wait(SETTLING_SECONDS)
+    unsaved = [Finding(**found) for found in bench.ask("power")["findings"] if found["part"] == "storage"]
+    return Result([passed("motor", "Its next runs become the baseline."), *unsaved])

@@ -1,4 +1,4 @@
-"""The ledger of packs in a terminal, and `battery replay`, which gives the same line for a log."""
+"""Packs as a terminal shows them, and `battery replay`, which gives the ledger's line for a log."""
 
 import string
 import sys
@@ -19,6 +19,22 @@ from sharkboard.protocol.errors import SharkboardError
 
 MARKS = "123456789" + string.ascii_letters
 HEADINGS = ("", "Name", "Type", "From", "To", "Minutes", "Games", "mAh", "Ω")
+
+
+def pack_figures(pack: Json) -> str:
+    if pack["percent"] is None:
+        return ""
+    full = round(pack["percent"] / 5)
+    load = "" if pack["loaded_amps"] is None else f" at {pack['loaded_amps']:.2f} A"
+    return table(
+        [
+            ("Charge", f"{'█' * full}{'░' * (20 - full)} {pack['percent']:.0f} %"),
+            ("Games left", figure(pack["games_left"], "about {}")),
+            ("At rest", figure(pack["resting_volts"], "{:.2f} V")),
+            ("Under load", figure(pack["loaded_volts"], "{:.2f} V") + load),
+            ("Resistance", figure(pack["ohms"], "{:.2f} Ω")),
+        ]
+    )
 
 
 def ledger_text(packs: Sequence[Json], more: Sequence[Sequence[str]] = ()) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import cv2
 
-from sharkboard.diagnostics.sight import take_picture
+from sharkboard.diagnostics.sight import fault_name, take_picture
 from sharkboard.game.flaws import PICTURE_PROBLEMS
 from sharkboard.power.diagnosis import Finding, failed, passed, skipped, warned
 from sharkboard.protocol.errors import SharkboardError
@@ -40,22 +40,18 @@ def check_picture(path: Path, settings: CameraSettings, retake: bool) -> list[Fi
         flaw, view = observer.see(Frame(0, image)).flaw, observer.view
     faults = check_aim(image, calibration, view)
     if unseen := next((fault for fault in faults if fault not in dict(_CHECKS.values())), None):
-        whole = failed("board", _name(unseen), PICTURE_PROBLEMS[unseen].text)
+        whole = failed("board", fault_name(unseen), PICTURE_PROBLEMS[unseen].text)
         return [source, whole, *(skipped(part, "It needs the whole board in view.") for part in _CHECKS)]
     found = [source, passed("board", "The whole board is in view.")]
     for part, (fault, fine) in _CHECKS.items():
         found.append(
-            warned(part, _name(fault), PICTURE_PROBLEMS[fault].text)
+            warned(part, fault_name(fault), PICTURE_PROBLEMS[fault].text)
             if fault in faults
             else passed(part, fine)
         )
     if flaw:
-        found.append(failed("colour", _name(flaw), PICTURE_PROBLEMS[flaw].text))
+        found.append(failed("colour", fault_name(flaw), PICTURE_PROBLEMS[flaw].text))
     return found
-
-
-def _name(kind: str) -> str:
-    return kind.removeprefix("aim_").replace("_", "-")
 
 
 def _save_new_picture(path: Path, settings: CameraSettings) -> Array:

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sharkboard.devices.errors import PartError
 from sharkboard.protocol.client import ATTENDED, Json, ask, attending, running_daemon
@@ -20,13 +20,21 @@ SETTLING_SECONDS = 1.5
 TEST_SECONDS = 8.0
 
 
+class Source(NamedTuple):
+    """Where a command's figures come from."""
+
+    name: str
+    simulated: bool = False
+
+
+DEVICES, SIMULATION = Source("devices"), Source("simulation", True)
+
+
 class Bench:
     """This base asks the daemon."""
 
-    source = "daemon"
-
-    def __init__(self, simulated: bool) -> None:
-        self.simulated = simulated
+    def __init__(self, source: Source) -> None:
+        self.source = source
 
     def ask(self, command: str, **arguments: Any) -> Json:
         """One of the API's commands for the cells and the motor's record."""
@@ -73,7 +81,7 @@ def open_bench(
     if not simulate and (status := running_daemon()):
         if error := lost_devices(status):
             raise error
-        yield _announced(Bench(status["simulated"]))
+        yield _announced(Bench(Source("daemon", status["simulated"])))
         return
     from sharkboard.app.wiring import simulated_by_default
     from sharkboard.diagnostics.local_bench import device_bench, simulated_bench
@@ -86,6 +94,6 @@ def open_bench(
 
 
 def _announced(bench: Bench) -> Bench:
-    if bench.simulated:
+    if bench.source.simulated:
         print("This is a simulation: no real motor or cells are used.", file=sys.stderr)
     return bench

@@ -3,17 +3,18 @@
 import re
 import shutil
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 from sharkboard.app.sound import play_sound_check
 from sharkboard.devices.errors import PartError
-from sharkboard.diagnostics.bench import TEST_SECONDS, Bench, open_bench
+from sharkboard.diagnostics.bench import DEVICES, SIMULATION, TEST_SECONDS, Bench, Source, open_bench
 from sharkboard.diagnostics.sight import check_daemons_sight, check_sight
 from sharkboard.diagnostics.trial import power_status, try_motor
 from sharkboard.power.causes import judge_idle_motor, judge_meter, judge_pack
 from sharkboard.power.diagnosis import Finding, failed, passed, skipped, warned
-from sharkboard.protocol.audio import Output, SpeakerState
+from sharkboard.protocol.audio import SpeakerState
 from sharkboard.protocol.client import Json, running_daemon
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.paths import settings_file, state_folder
@@ -41,97 +42,84 @@ MIN_FREE_MEGABYTES = 50
 
 def check_all(
     file: Path | None, simulate: bool, fault: Fault | None, move: bool, timed: bool = True
-) -> tuple[str, list[Finding]]:
-    """Where the figures came from, and a finding for each of PARTS. Timing a daemon's vision is slow."""
-    source, unchecked = "devices", "Not checked, for the fault above."
+) -> tuple[Source, list[Finding]]:
+    """A finding for each of PARTS. Without `timed`, a daemon's vision is not timed, which is slow."""
     try:
         settings = load_settings(file)
     except SharkboardError as error:
         # Without the settings no pin is known, and a guess could drive the wrong one.
-        found = [failed("settings", "bad-settings", str(error)), check_supply()]
-    else:
-        found = [passed("settings", str(file or settings_file() or "No file: the defaults."))]
-        problem = None
-        try:
-            with open_bench(file, simulate, fault, moves=move, real=True) as bench:
-                source = bench.source
-                found += _check_power(bench, settings, move)
-                problem = power_status(bench).storage_problem
-        except PartError as error:
-            name = "bad-settings" if error.part == "settings" else f"no-{error.part}"
-            found = [finding for finding in found if finding.part != error.part]
-            found.append(failed(error.part, name, str(error)))
-        if status := None if simulate else running_daemon():
-            source = "simulation" if status["simulated"] else "daemon"
-        if source == "simulation":
-            unchecked = "Not checked in a simulation."
-        else:
-            found += [*_check_surroundings(settings, status, problem, timed), check_supply()]
-    found += [skipped(part, unchecked) for part in PARTS if all(finding.part != part for finding in found)]
-    return source, sorted(found, key=lambda finding: PARTS.index(finding.part))
+        return DEVICES, _complete([failed("settings", "bad-settings", str(error)), check_supply()])
+    found, unsaved = [passed("settings", str(file or settings_file() or "No file: the defaults."))], None
+    try:
+        with open_bench(file, simulate, fault, moves=move, real=True) as bench:
+            found += _check_power(bench, settings, move)
+            unsaved = power_status(bench).storage_problem
+    except PartError as error:
+        name = "bad-settings" if error.part == "settings" else f"no-{error.part}"
+        found = [finding for finding in found if finding.part != error.part]
+        found.append(failed(error.part, name, str(error)))
+    daemon = None if simulate else running_daemon()
+    if simulate or (daemon and daemon["simulated"]):
+        return SIMULATION, _complete(found, "Not checked in a simulation.")
+    found += [*_check_surroundings(settings, daemon, unsaved, timed), check_supply()]
+    return Source("daemon") if daemon else DEVICES, _complete(found)
 
 
-def _check_power(bench: Bench, settings: Settings, move: bool) -> Iterator[Finding]:
+def _complete(found: list[Finding], why_not: str = "Not checked, for the fault above.") -> list[Finding]:
+    return [
+        finding
+        for part in PARTS
+        for finding in [one for one in found if one.part == part] or [skipped(part, why_not)]
+    ]
+
+
+def _check_power(bench: Bench, settings: Settings, move: bool) -> list[Finding]:
     status = power_status(bench)
-    if status.motor == "none" and status.meter != "mcp3008":
-        yield skipped("gpio", "This build uses no pin.")
+    if status.motor != "none":
+        pins = passed("gpio", f"The pins are open; the motor's is GPIO{settings.motor.pin}.")
+    elif status.meter == "mcp3008":
+        pins = passed("gpio", "The pins are open.")
     else:
-        yield passed(
-            "gpio",
-            "The pins are open"
-            + (f"; the motor's is GPIO{settings.motor.pin}." if status.motor != "none" else "."),
-        )
+        pins = skipped("gpio", "This build uses no pin.")
     if move and status.motor != "none":
-        yield from try_motor(bench, TEST_SECONDS)[0]
-    else:
-        yield from (judge_meter(status), judge_pack(status), judge_idle_motor(status))
-
-
-def _check_senses(settings: Settings) -> list[Finding]:
-    choices = ChoiceFile(settings, state_folder()).current
-    sound = play_sound_check(choices) if choices.volume else SpeakerState()
-    heard = "A sound check was played on {}. If you heard nothing, turn the speaker up."
-    speaker = _speaker(sound.output, sound.outputs, sound.problem.text if sound.problem else None, heard)
-    return [*check_sight(settings.camera), speaker]
-
-
-def _daemons_speaker(status: Json, problem: str | None) -> Finding:
-    output, outputs = status["speaker"], [Output(**one) for one in status["speakers"]]
-    return _speaker(output and Output(**output), outputs, problem, "The daemon has {} open.")
-
-
-def _speaker(output: Output | None, outputs: Sequence[Output], problem: str | None, well: str) -> Finding:
-    if problem:
-        return (
-            warned("speaker", "other-speaker", problem)
-            if output
-            else failed("speaker", "no-speaker", problem)
-        )
-    if output is None:
-        return skipped("speaker", "The volume is 0.")
-    others = ", ".join(one.id for one in outputs if one.id != output.id)
-    text = well.format(f"{output.name} ({output.id})")
-    return passed("speaker", f"{text} Other cards: {others}." if others else text)
+        return [pins, *try_motor(bench, TEST_SECONDS)[0]]
+    return [pins, judge_meter(status), judge_pack(status), judge_idle_motor(status)]
 
 
 def _check_surroundings(
-    settings: Settings, daemon: Json | None, problem: str | None, timed: bool
+    settings: Settings, daemon: Json | None, unsaved: str | None, timed: bool
 ) -> list[Finding]:
     """Camera, calibration, speaker and storage. A daemon that runs has them, so it is asked."""
     if daemon is None:
-        return [*_check_senses(settings), check_storage(problem)]
-    trouble = {problem["kind"]: problem["text"] for problem in daemon["problems"]}
-
-    def first(*prefixes: str) -> str | None:
-        return next((text for kind, text in trouble.items() if kind.startswith(prefixes)), None)
-
-    if "settings" in trouble:
+        choices = ChoiceFile(settings, state_folder()).current
+        sound = asdict(play_sound_check(choices) if choices.volume else SpeakerState())
+        heard = "A sound check was played on {}. If you heard nothing, turn the speaker up."
+        speaker = _judge_speaker(sound["output"], sound["outputs"], sound["problem"], heard)
+        return [*check_sight(settings.camera), speaker, check_storage(unsaved)]
+    problems = {problem["kind"]: problem for problem in daemon["problems"]}
+    if "settings" in problems:
         return [check_storage(None)]
+    silence, storage = (
+        next((problem for kind, problem in problems.items() if kind.startswith(prefixes)), None)
+        for prefixes in (("speaker", "no_speaker", "no_speech"), ("storage",))
+    )
     return [
-        _daemons_speaker(daemon, first("speaker", "no_speaker", "no_speech")),
-        *check_daemons_sight(settings.camera, daemon, trouble, timed),
-        check_storage(first("storage")),
+        _judge_speaker(daemon["speaker"], daemon["speakers"], silence, "The daemon has {} open."),
+        *check_daemons_sight(settings.camera, daemon, problems, timed),
+        check_storage(storage["text"] if storage else None),
     ]
+
+
+def _judge_speaker(output: Json | None, outputs: Sequence[Json], problem: Json | None, form: str) -> Finding:
+    if problem and output:
+        return warned("speaker", "other-speaker", problem["text"])
+    if problem:
+        return failed("speaker", "no-speaker", problem["text"])
+    if output is None:
+        return skipped("speaker", "The volume is 0.")
+    others = ", ".join(one["id"] for one in outputs if one["id"] != output["id"])
+    text = form.format(f"{output['name']} ({output['id']})")
+    return passed("speaker", f"{text} Other cards: {others}." if others else text)
 
 
 def check_supply() -> Finding:
@@ -143,10 +131,8 @@ def check_supply() -> Finding:
         answer = b""
     if not (found := re.search(rb"throttled=0x([0-9a-fA-F]+)", answer)):
         return warned("supply", "unknown-supply", "vcgencmd gives no answer. Join the group video.")
-    flags, cure = (
-        int(found[1], 16),
-        "Use the Pi's official power supply, and never feed the motor from the Pi.",
-    )
+    flags = int(found[1], 16)
+    cure = "Use the Pi's official power supply, and never feed the motor from the Pi."
     if flags & LOW_VOLTAGE_NOW:
         return failed("supply", "weak-supply", f"The Pi gets too low a voltage. {cure}")
     if flags & LOW_VOLTAGE_EARLIER:

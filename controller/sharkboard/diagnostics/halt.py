@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from sharkboard.devices.errors import PartError
 from sharkboard.devices.lock import DevicesBusyError, device_lock
-from sharkboard.diagnostics.bench import Bench, lost_devices
+from sharkboard.diagnostics.bench import DEVICES, SIMULATION, Source, lost_devices
 from sharkboard.power.alerts import Alert
 from sharkboard.power.diagnosis import Finding, failed, passed, warned
 from sharkboard.protocol.client import Json, NoAnswerError, NoDaemon, ask_within
@@ -31,12 +31,12 @@ UNWIRED = warned(
 )
 
 
-def halt(settings_file: Path | None) -> tuple[Bench | str, Finding]:
+def halt(settings_file: Path | None) -> tuple[Source, Finding]:
     """Who was reached, and what was done."""
     status = answer = None
     with suppress(NoDaemon, NoAnswerError):
         status = ask_within(FROZEN_SECONDS, {"command": "stop"})
-        answer = Bench(status["simulated"]), judge_stop(status["power"])
+        answer = Source("daemon", status["simulated"]), judge_stop(status["power"])
         if not (status["simulated"] or lost_devices(status)):
             return answer
     # A daemon that simulates, or has no devices, says nothing about the real pin.
@@ -51,16 +51,16 @@ def halt(settings_file: Path | None) -> tuple[Bench | str, Finding]:
     except SharkboardError:
         if (pin := noted_pin(state_folder())) is None:
             raise
-        return "devices", _drive_low(MotorSettings(kind="gpio", pin=pin))
+        return DEVICES, _drive_low(MotorSettings(kind="gpio", pin=pin))
     if found.settings.motor.kind != "none":
-        return "devices", _drive_low(found.settings.motor)
+        return DEVICES, _drive_low(found.settings.motor)
     if answer:
         return answer
     from sharkboard.app.wiring import simulated_by_default
 
     if simulated_by_default(found):
-        return "simulation", passed("motor", "Nothing is running.")
-    return "devices", UNWIRED
+        return SIMULATION, passed("motor", "Nothing is running.")
+    return DEVICES, UNWIRED
 
 
 def judge_stop(power: Json) -> Finding:

@@ -7,7 +7,7 @@ from typing import Any
 
 from sharkboard.app.wiring import open_loop
 from sharkboard.devices.errors import PartError
-from sharkboard.diagnostics.bench import SETTLING_SECONDS, TEST_SECONDS, Bench
+from sharkboard.diagnostics.bench import DEVICES, SETTLING_SECONDS, SIMULATION, TEST_SECONDS, Bench, Source
 from sharkboard.game.commands import RunShark
 from sharkboard.power.report import history_json, status_json
 from sharkboard.protocol import requests
@@ -22,9 +22,9 @@ from sharkvision.errors import VisionError
 
 
 class LocalBench(Bench):
-    def __init__(self, loop: Loop, simulated: bool) -> None:
-        super().__init__(simulated)
-        self.source, self._loop = "simulation" if simulated else "devices", loop
+    def __init__(self, loop: Loop, source: Source) -> None:
+        super().__init__(source)
+        self._loop = loop
         self.wait(SETTLING_SECONDS)
 
     def ask(self, command: str, **arguments: Any) -> Json:
@@ -43,7 +43,7 @@ class LocalBench(Bench):
 
     def wait(self, seconds: float) -> None:
         # Between games the simulated table takes a reading less often than a real one.
-        end = self._loop.rig.now() + (2 * seconds if self.simulated else seconds)
+        end = self._loop.rig.now() + (2 * seconds if self.source.simulated else seconds)
         while self._loop.rig.now() < end:
             self._step()
 
@@ -56,7 +56,7 @@ class LocalBench(Bench):
 
     def _step(self) -> None:
         self._loop.step()
-        if not self.simulated:
+        if not self.source.simulated:
             self._loop.rig.wait(True, self._loop.inbox.arrived)
 
 
@@ -76,7 +76,7 @@ def device_bench(settings: Settings, moves: bool) -> Iterator[Bench]:
         except VisionError as error:
             print(f"No lap time: {error}", file=sys.stderr)
             loop = stack.enter_context(open_loop(blind, None))
-        yield LocalBench(loop, simulated=False)
+        yield LocalBench(loop, DEVICES)
 
 
 @contextmanager
@@ -86,7 +86,7 @@ def simulated_bench(settings: Settings, fault: Fault | None) -> Iterator[Bench]:
     from sharkboard.simulator.rig import SimulatedRig
 
     with open_loop(settings, Simulation(0, drawn=False), aloud=False) as loop:
-        bench, rig = LocalBench(loop, simulated=True), loop.rig
+        bench, rig = LocalBench(loop, SIMULATION), loop.rig
         assert isinstance(rig, SimulatedRig)
         for _ in range(3 if rig.drive.status().motor != "none" else 0):
             bench.run(TEST_SECONDS)

@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 
 import cv2
 
@@ -51,28 +51,34 @@ def check_sight(settings: CameraSettings) -> list[Finding]:
     elif calibration and in_view:
         board, own = passed("calibration", "The board and the shark are in view."), (calibration, frame.image)
     elif flaw:
-        board = failed("calibration", flaw.replace("_", "-"), flaw_problem(flaw).text)
+        board = failed("calibration", fault_name(flaw), flaw_problem(flaw).text)
     elif calibration:
         board = failed("calibration", "no-board", BOARD_LOST.text)
     return [camera, board, check_speed(settings, own)]
 
 
 def check_daemons_sight(
-    settings: CameraSettings, status: Json, trouble: dict[str, str], timed: bool = True
+    settings: CameraSettings, status: Json, problems: dict[str, Json], timed: bool = True
 ) -> Iterator[Finding]:
     if not status["camera"]:
         yield from (skipped(part, "The daemon runs without a camera.") for part in PARTS)
         return
-    lost, own = trouble.get("camera_lost"), None
-    yield failed("camera", "no-camera", lost) if lost else passed("camera", "The daemon gets its frames.")
-    if "not_calibrated" in trouble:
-        yield failed("calibration", "no-calibration", trouble["not_calibrated"])
-    elif "board_lost" in trouble:
-        causes = (each["figures"].get("cause") for each in status["problems"] if each["kind"] == "board_lost")
-        yield failed("calibration", (next(causes) or "no_board").replace("_", "-"), trouble["board_lost"])
+    lost, own = problems.get("camera_lost"), None
+    yield (
+        failed("camera", "no-camera", lost["text"])
+        if lost
+        else passed("camera", "The daemon gets its frames.")
+    )
+    if problem := problems.get("not_calibrated"):
+        yield failed("calibration", "no-calibration", problem["text"])
+    elif problem := problems.get("board_lost"):
+        yield failed(
+            "calibration", fault_name(problem["figures"].get("cause") or "no_board"), problem["text"]
+        )
     elif not lost:
         yield passed("calibration", f"The board is in view, with {status['spaces']} spaces.")
-        own = _daemons_table(settings) if timed else None
+        with suppress(SharkboardError, VisionError):
+            own = (load_calibration(settings.calibration_file), _daemons_picture()) if timed else None
     if not timed:
         yield skipped("speed", "Not timed.")
     elif status["phase"] in ("idle", "over", "paused"):
@@ -81,12 +87,15 @@ def check_daemons_sight(
         yield skipped("speed", "Not timed during a game, which it would slow down.")
 
 
+def fault_name(kind: str) -> str:
+    """Of a problem with the picture."""
+    return kind.removeprefix("aim_").replace("_", "-")
+
+
 def take_picture(settings: CameraSettings) -> Array:
     """From the daemon if one runs, since it holds the camera."""
     if running_daemon():
-        if (picture := cv2.imread(ask("snapshot", view="camera")["path"])) is None:
-            raise VisionError("The daemon's picture cannot be read. Run this as the daemon's user.")
-        return picture
+        return _daemons_picture()
     if settings.source in ("none", PHONE):
         raise VisionError(f'camera.source is "{settings.source}", and no daemon is running.')
     with closing(_frames(settings, False, SETTLING_SECONDS)) as frames:
@@ -124,9 +133,7 @@ def _frames(settings: CameraSettings, cropped: bool, seconds: float) -> Generato
                 yield frame
 
 
-def _daemons_table(settings: CameraSettings) -> tuple[Calibration, Array] | None:
-    try:
-        picture = cv2.imread(ask("snapshot", view="camera")["path"])
-        return None if picture is None else (load_calibration(settings.calibration_file), picture)
-    except (SharkboardError, VisionError):
-        return None
+def _daemons_picture() -> Array:
+    if (picture := cv2.imread(ask("snapshot", view="camera")["path"])) is None:
+        raise VisionError("The daemon's picture cannot be read. Run this as the daemon's user.")
+    return picture

@@ -23,7 +23,7 @@ def try_motor(bench: Bench, seconds: float) -> tuple[list[Finding], Json]:
     if before.motor == "none":
         raise SharkboardError('The Pi has no motor to run. Wire it, and set kind = "gpio" under [motor].')
     if not before.refusal:
-        if not bench.simulated:
+        if not bench.source.simulated:
             print(f"Hands off: the shark swims for {seconds:g} s after the countdown.", file=sys.stderr)
         bench.run(seconds)
         bench.wait(_runaway_delay(power_status(bench)))

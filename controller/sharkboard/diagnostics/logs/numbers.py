@@ -33,8 +33,8 @@ def number_reader(quantity: Quantity, size: float, thousands: str | None) -> Cal
     def read(text: str, unit_text: str) -> float:
         if not (unit_text or (thousands and thousands in text)):
             try:  # Nearly all logs hold nothing but plain numbers, and the rest is ten times as slow.
-                number = float(text.replace(",", "."))
-                return number * size if abs(number) < OVERLOAD else NO_READING
+                value = float(text.replace(",", "."))
+                return value * size if abs(value) < OVERLOAD else NO_READING
             except ValueError:
                 pass
         if _NO_READING.fullmatch(text.strip()):

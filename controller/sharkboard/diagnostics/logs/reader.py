@@ -100,6 +100,9 @@ class Log:
                 )
                 self._leave_out(reason, line)
         table.close()
+        if lost := table.swallowed:
+            where = f"{sum(lost.values())} lines after line {min(lost)}"
+            self.notes.append(f"{where} are inside quote marks, and are not read.")
         return clock, np.asarray(readings).reshape(-1, 5)
 
     def _explain(self, line: int, cells: Sequence[str], parsed: Sequence[float]) -> str:

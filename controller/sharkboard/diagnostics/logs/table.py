@@ -29,6 +29,8 @@ class Table:
         self.header: Sequence[str] = ()
         self.columns: dict[Role, Column] = {}
         self.notes: list[str] = []
+        self.swallowed: dict[int, int] = {}
+        """For each row with an open quote mark, how many lines after it are inside that."""
         self._lines_above, self._delimiter, self.width = 0, ",", 0
         head = [line[:MAX_HEAD_LINE].strip(_PADDING) for line in islice(self._text, HEAD_LINES)]
         self._find_header(head)
@@ -47,9 +49,7 @@ class Table:
             for cells in reader:
                 yield line, cells + padding
                 if lost := self._lines_above + reader.line_num - line:
-                    self.notes.append(
-                        f"{lost} lines after line {line} are inside quote marks, and are not read."
-                    )
+                    self.swallowed[line] = lost
                 line += 1 + lost
         except csv.Error as error:
             raise LogError(f"a cell in line {line} has no end. Look for a lone quote mark.") from error
