@@ -21,7 +21,7 @@ STYLED = [
 
 @pytest.mark.parametrize("styled", STYLED)
 def test_a_styled_name_is_the_same_child(styled):
-    assert Phrasebook(ENGLISH, names=styled).line(Winner(0, "red")).parts[0] == "Åse!"
+    assert Phrasebook(ENGLISH, names={"red": styled}).line(Winner(0, "red")).parts[0] == "Åse!"
     assert player_of("red", styled) == player_of("blue", "åse")
 
 
