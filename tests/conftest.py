@@ -1,11 +1,20 @@
 import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
 
+from tests import prelearned
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):  # The workers inherit the variable.
+        config.add_cleanup((folder := TemporaryDirectory()).cleanup)
+        os.environ[prelearned.FOLDER_VARIABLE] = folder.name
 
 
 @pytest.fixture(scope="session")

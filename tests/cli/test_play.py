@@ -6,7 +6,6 @@ import pty
 import signal
 import socket
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -17,10 +16,10 @@ import pytest
 from sharkboard.game.chase import COASTING_SECONDS
 from sharkboard.protocol import client
 from sharkboard.protocol.errors import SharkboardError
+from tests.prelearned import COMMAND, FOLDER_VARIABLE
 
 pytestmark = pytest.mark.process
 
-SHARKBOARD = str(Path(sys.executable).with_name("sharkboard"))
 NO_CAMERA = "[camera]\nsource = 'none'\n[speech]\nvolume = 0\n"
 
 
@@ -34,7 +33,7 @@ def state(monkeypatch):
 
 
 def run(*words):
-    return subprocess.run([SHARKBOARD, *words], capture_output=True, text=True, timeout=120)
+    return subprocess.run([*COMMAND, *words], capture_output=True, text=True, timeout=120)
 
 
 @pytest.fixture
@@ -43,7 +42,7 @@ def begin():
 
     def begin(*words, **streams):
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | streams
-        started.append(subprocess.Popen([SHARKBOARD, *words], **streams))
+        started.append(subprocess.Popen([*COMMAND, *words], **streams))
         return started[-1]
 
     yield begin
@@ -63,9 +62,9 @@ def read_until(process, kind):
     return next(event for event in map(json.loads, process.stdout) if event["event"] == kind)
 
 
-def test_the_same_seed_prints_the_same_game_as_contract_json(state):
+def test_the_same_seed_prints_the_same_game_as_contract_json(state, monkeypatch):
     (state / "settings.toml").write_text("version = 1")
-    words = (
+    words = [
         "play",
         "--simulate",
         "--fast",
@@ -77,8 +76,10 @@ def test_the_same_seed_prints_the_same_game_as_contract_json(state):
         "6",
         "--language",
         "DA",
-    )
-    first, second = run(*words), run(*words)
+    ]
+    first = run(*words)
+    monkeypatch.delenv(FOLDER_VARIABLE)  # The second learns its table anew.
+    second = run(*words)
     assert (first.returncode, first.stdout) == (0, second.stdout)
     assert "simulation" in first.stderr
     events = [json.loads(line) for line in first.stdout.splitlines()]

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from tests import prelearned
 from tools.release.client import Client
 from tools.release.differences import differences
 from tools.release.visit import read_stored, visit
 
-pytestmark = pytest.mark.parametrize(
-    "release", sorted(Path(__file__).with_name("releases").iterdir()), ids=lambda path: path.name
-)
+pytestmark = pytest.mark.process
+RELEASES = sorted(Path(__file__).with_name("releases").iterdir())
 # CHANGELOG.md gives the upgrade step for each.
 REMOVED_FIELDS = re.compile(r"[./](trouble|trouble_kinds|blind|silence)\b")
 
@@ -26,18 +26,22 @@ def recording(release):
     return json.loads((release / "answers.json").read_text())
 
 
-@pytest.mark.process
-def test_every_field_flag_and_setting_is_still_there(release, tmp_path):
-    client, recorded = Client(tmp_path), recording(release)
-    visit(client)
+@pytest.fixture(autouse=True)
+def learn_the_table_once(monkeypatch):
+    monkeypatch.setattr("tools.release.client.MAIN", prelearned.CODE)
+
+
+def test_every_field_flag_and_setting_of_every_release_is_still_there(tmp_path):
+    visit(client := Client(tmp_path))
     lacking = {
-        step: without_removed(set(fields) - client.answers.get(step, set()))
-        for step, fields in recorded["answers"].items()
+        (release.name, step): without_removed(set(fields) - client.answers.get(step, set()))
+        for release in RELEASES
+        for step, fields in recording(release)["answers"].items()
     }
     assert {step: fields for step, fields in lacking.items() if fields} == {}
 
 
-@pytest.mark.process
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 def test_its_state_folder_opens_whole_to_a_phone_that_it_paired(release, tmp_path):
     shutil.unpack_archive(release / "state.zip", tmp_path)
     client, recorded = Client(tmp_path), recording(release)

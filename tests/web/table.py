@@ -5,7 +5,6 @@ import json
 import os
 import re
 import subprocess
-import sys
 import tempfile
 import time
 from dataclasses import dataclass
@@ -14,8 +13,8 @@ from unittest import mock
 from urllib.parse import urlsplit
 
 from sharkboard.protocol import client
+from tests.prelearned import COMMAND
 
-SHARKBOARD = str(Path(sys.executable).with_name("sharkboard"))
 NO_CAMERA = "[camera]\nsource = 'none'\n[speech]\nvolume = 0\n"
 
 
@@ -74,7 +73,7 @@ class Table:
         """Its complaints go to a file, which cannot fill up as a pipe can."""
         with (self.folder / "errors").open("a") as errors:
             self._process = subprocess.Popen(
-                [SHARKBOARD, *words], env=self.environment, stdout=subprocess.PIPE, stderr=errors, text=True
+                [*COMMAND, *words], env=self.environment, stdout=subprocess.PIPE, stderr=errors, text=True
             )
         return self._process
 
@@ -99,7 +98,7 @@ class Table:
         return (self.folder / "errors").read_text()
 
     def run(self, *words):
-        return subprocess.run([SHARKBOARD, *words], env=self.environment, capture_output=True, text=True)
+        return subprocess.run([*COMMAND, *words], env=self.environment, capture_output=True, text=True)
 
     def ask(self, command, **arguments):
         """Over the local socket, as the command line does, but with no process to start."""
