@@ -7,10 +7,12 @@ right call is the likeliest of all that these dice can show, which is nearer to 
 import argparse
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any, cast
 
 import miniaudio
 import numpy as np
@@ -18,7 +20,7 @@ import torch
 from transformers import DynamicCache, EncoderDecoderCache, WhisperForConditionalGeneration, WhisperProcessor
 
 from sharkboard.game.events import Roll
-from sharkboard.protocol.audio import SAMPLE_RATE
+from sharkboard.protocol.audio import SAMPLE_RATE, Samples, Speaker
 from sharkboard.speech.announcer import Announcer
 from sharkboard.speech.language import load_language
 from sharkboard.speech.phrasebook import Phrasebook
@@ -28,18 +30,18 @@ from sharkboard.speech.voice import Voice
 
 
 class Tape:
-    def play(self, samples):
+    def play(self, samples: Samples) -> None:
         self.sound = samples
 
 
 class Listener:
-    def __init__(self, name, language):
+    def __init__(self, name: str, language: str) -> None:
         self.processor = WhisperProcessor.from_pretrained(name)
         self.model, self.language = WhisperForConditionalGeneration.from_pretrained(name), language
+        torch.set_grad_enabled(False)
         self.processor.tokenizer.set_prefix_tokens(language, "transcribe", False)
 
-    @torch.no_grad()
-    def hear(self, samples, calls=()):
+    def hear(self, samples: Samples, calls: Iterable[list[str]] = ()) -> tuple[list[str], list[str] | None]:
         """The words that it writes down, and the likeliest of `calls`."""
         sound = np.array(miniaudio.decode(as_wav(samples), miniaudio.SampleFormat.FLOAT32, 1, 16000).samples)
         features = self.processor(
@@ -52,7 +54,7 @@ class Listener:
         likeliest = max(calls, key=lambda call: self.likelihood(encoded, cache, call), default=None)
         return re.findall(r"\w+", written.lower()), likeliest
 
-    def likelihood(self, encoded, cache, call):
+    def likelihood(self, encoded: Any, cache: Any, call: list[str]) -> float:
         ids = self.processor.tokenizer(f" {', '.join(call).capitalize()}.", return_tensors="pt").input_ids
         cache.self_attention_cache = DynamicCache()  # What is kept is the attention to the sound.
         logits = self.model(
@@ -61,7 +63,7 @@ class Listener:
         return float(logits.log_softmax(-1).gather(-1, ids[:, 1:, None])[0, 3:].sum())
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("language")
     parser.add_argument("--colours", default="red,yellow,green,blue")
@@ -86,7 +88,7 @@ def main():
     calls = {pair: [language.colours[colour] for colour in pair] for pair in product(colours, repeat=2)}
     written, picked, seconds = 0, 0, []
     for pair, call in calls.items():
-        Announcer(Phrasebook(language), voice, tape).step(0, [Roll(0, pair, pair, "pi")])
+        Announcer(Phrasebook(language), voice, cast(Speaker, tape)).step(0, [Roll(0, pair, pair, "pi")])
         words, likeliest = listener.hear(tape.sound, calls.values())
         written += words == call
         picked += likeliest == call
