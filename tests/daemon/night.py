@@ -60,6 +60,10 @@ class Night:
     def ask(self, command, /, **arguments):
         return self.call(lambda: self.api.ask(command, **arguments))
 
+    def fetch(self, name, /, **arguments):
+        """A picture or a file."""
+        return b"".join(self.api.ask(name, **arguments).pieces)
+
     def play(self, **arguments):
         self.ask("play", **arguments)
         self.until(lambda: self.game.phase == "over")

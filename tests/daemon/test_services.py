@@ -161,7 +161,7 @@ def test_a_missing_camera_is_named_and_picked_up_when_it_comes(daemon, state, mo
     newer, camera = (problem["text"] for problem in api.ask("status")["problems"])
     assert ("newer Sharkboard" in newer, "video9" in camera) == (True, True)
     with pytest.raises(SharkboardError, match="video9"):
-        api.picture("camera")
+        api.ask("camera")
     plugged.append(nullcontext(Camera(SimulatedTable(0))))
     eventually(lambda: problem_kinds(api.ask("status")) == ["not_calibrated"])
 

@@ -19,9 +19,9 @@ def test_the_button_alone_leads_from_no_calibration_to_a_verdict():
     with night(drawn=True, calibrated=False, button=BUTTON) as table:
         setup = table.services.setup
         assert table.problems == ["not_calibrated"]
-        assert decoded(table.api.picture("camera")).std() > 20
+        assert decoded(table.fetch("camera", view="camera")).std() > 20
         with pytest.raises(NotFoundError):
-            table.api.picture("above")
+            table.fetch("camera", view="above")
         with pytest.raises(SharkboardError, match="not been learned"):
             table.ask("play")
         table.press()
@@ -165,10 +165,10 @@ def test_corrections_are_in_use_at_once_and_impossible_ones_change_nothing():
 def test_every_view_is_a_picture_that_is_encoded_once_a_frame():
     with night(drawn=True) as table:
         views = ("camera", "overlay", "above", "plate", "calibration")
-        pictures = [table.api.picture(view) for view in views]
+        pictures = [table.fetch("camera", view=view) for view in views]
         assert all(decoded(jpeg).std() > 20 for jpeg in pictures)
         assert len(set(pictures)) == len(views)
-        assert table.api.picture("above") is pictures[2]
+        assert table.fetch("camera", view="above") is pictures[2]
 
 
 def test_vision_rests_while_nothing_stirs_and_wakes_when_something_does(monkeypatch):

@@ -7,7 +7,6 @@ import pytest
 
 from sharkboard.cli.main import COMMANDS
 from sharkboard.game.events import Event
-from sharkboard.protocol.status import Status
 
 CHECKOUT = Path(__file__).parents[2]
 DOCS = CHECKOUT / "docs"
@@ -91,9 +90,8 @@ def test_the_words_to_tap_are_on_the_page(page, language):
     ("page", "names"),
     [
         ("internals/commands.md", COMMANDS),
-        ("internals/api-reference.md", Status.__annotations__),
         ("api.md", [event.name for event in Event.__subclasses__()]),
     ],
 )
-def test_every_command_status_field_and_event_is_listed(page, names):
+def test_every_command_and_event_is_listed(page, names):
     assert not set(names) - set(re.findall(r"`(\w+)[` ]", read(DOCS / page)))

@@ -31,7 +31,7 @@ def test_history_choices_and_words(state):
         assert status["problems"] == []
         assert (status["pace"], status["choices"]["names"]) == ("gentle", {"red": "Åse"})
         assert (game["names"][game["winner"]], game["events"][-1]["event"]) == ("=1+1", "winner")
-        assert table.api.replay(1, 0, 1).startswith(b"\xff\xd8")
+        assert table.fetch("replay_frame", id=1, bite=0, frame=1).startswith(b"\xff\xd8")
         assert [word["key"] for word in table.ask("words")["words"] if word["recorded"]] == ["red"]
 
 

@@ -107,7 +107,7 @@ def test_every_kind_of_game_of_7421544_opens_whole(way, tmp_path, monkeypatch):
         restore("backup-before-a-correction.zip", tmp_path, monkeypatch)
     with night(folder=tmp_path / "simulated") as table:
         answers = {route: table.ask(route) for route in ("history", "scoreboard", "records")}
-        answers["export.json"] = json.loads("".join(table.api.export("json")))
+        answers["export.json"] = json.loads(table.fetch("export.json").decode())
         for game in answers["history"]["games"]:
             answers[f"games/{game['id']}"] = table.ask("game", id=game["id"])
         assert list(differences(ANSWERS, answers)) == []

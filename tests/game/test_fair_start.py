@@ -10,7 +10,6 @@ from sharkboard.game.events import CalledAgain, HeadStarts, Moved, Reminder, Rol
 from sharkboard.game.head_starts import head_starts
 from sharkboard.game.lineup import start_of
 from sharkboard.game.referee import Referee
-from sharkboard.protocol import requests
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.options import Options
 from sharkvision.sighting import Patch, Track
@@ -20,7 +19,7 @@ TWO = ("red", "blue")
 
 
 def asked(**arguments):
-    return start_of(requests.read(requests.StartGame, arguments), Equipment(BOX, track=TRACK), Options())
+    return start_of(arguments, Equipment(BOX, track=TRACK), Options())
 
 
 @pytest.mark.parametrize(

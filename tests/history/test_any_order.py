@@ -167,7 +167,7 @@ class Family:
         else:
             assert (+Counter(standing["wins"]), standing.get("champion")) == self.wins(self.open_match)
         if self.filmed:
-            report = zipfile.ZipFile(BytesIO(b"".join(table.api.report_file())))
+            report = zipfile.ZipFile(BytesIO(table.fetch("report.zip")))
             events = json.loads(report.read("sharkboard-report.json"))["game"]["events"]
             verdicts = [one for one in events if one["event"] in ("winner", "draw", "withdrawn")]
             last = verdicts[-1] if verdicts else {"event": "withdrawn"}

@@ -300,7 +300,7 @@ def test_the_report_has_the_corrections_that_were_made_after_parking():
         table.ask("park")
         table.until_quiet()
         table.ask("eaten", fish=winner)
-        report = zipfile.ZipFile(BytesIO(b"".join(table.api.report_file())))
+        report = zipfile.ZipFile(BytesIO(table.fetch("report.zip")))
     game = json.loads(report.read("sharkboard-report.json"))["game"]
     assert [(said["command"], said["fish"]) for said in game["corrections"]] == [("eaten", [winner])]
     assert game["events"][-1]["event"] == "draw"
@@ -353,7 +353,7 @@ def test_the_recording_of_a_name_goes_with_the_name(tmp_path):
         table.ask("choose", names={"red": "Åse", "blue": "Bo"})
         keys = {word["text"]: word["key"] for word in table.ask("words")["words"]}
         for name in ("Åse!", "Bo!"):
-            table.call(lambda name=name: table.api.record_word(keys[name], WORD.read_bytes()))
+            table.ask("record_word", key=keys[name], sound=WORD.read_bytes())
         table.ask("choose", names={"red": "", "blue": "", "green": "bo"}, language="da")
     assert [path.stem for path in tmp_path.rglob("*.wav")] == [keys["Bo!"]]
 

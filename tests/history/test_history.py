@@ -34,19 +34,21 @@ def test_a_game_and_the_replay_of_its_bite_outlast_a_restart(tmp_path):
         verdict = table.play(fish="red,blue")
         table.ask("history")
         (bite,), loser = table.status["bites"], of_kind(table.events, Eaten)[0].fish
-        live = [table.api.replay(1, 0, frame) for frame in range(bite["frames"])]
+        live = [table.fetch("replay_frame", id=1, bite=0, frame=frame) for frame in range(bite["frames"])]
         assert table.rig.frames.reel is None
     with night(folder=tmp_path) as table:
         (game,) = table.ask("history")["games"]
         assert (game["id"], game["winner"], game["bites"]) == (1, verdict["fish"], [bite])
         assert (bite["fish"], bite["frames"] / bite["fps"]) == (loser, pytest.approx(3, abs=0.2))
-        assert [table.api.replay(1, 0, frame) for frame in range(bite["frames"])] == live
+        assert [
+            table.fetch("replay_frame", id=1, bite=0, frame=frame) for frame in range(bite["frames"])
+        ] == live
         first, last = (cv2.imdecode(np.frombuffer(live[n], np.uint8), cv2.IMREAD_COLOR) for n in (0, -1))
         assert 0.005 < (cv2.absdiff(first, last).max(axis=2) > 40).mean() < 0.3
         kinds = [event["event"] for event in table.ask("game", id=1)["events"]]
         assert (kinds[0], kinds[-1], kinds.count("eaten")) == ("start", "winner", 1)
         with pytest.raises(NotFoundError):
-            table.api.replay(1, 0, bite["frames"])
+            table.fetch("replay_frame", id=1, bite=0, frame=bite["frames"])
         assert table.ask("erase_history")["game"] is None
         assert live[0] not in (tmp_path / NAME).read_bytes()
         assert (tmp_path / NAME).stat().st_size < 80_000
@@ -83,8 +85,8 @@ def test_names_stay_text_in_the_exports():
     with night() as table:
         table.ask("choose", names=NAMES)
         winner = table.play()["fish"]
-        assert json.loads("".join(table.api.export("json")))["games"][0]["names"] == NAMES
-        text = "".join(table.api.export("csv"))
+        assert json.loads(table.fetch("export.json").decode())["games"][0]["names"] == NAMES
+        text = table.fetch("export.csv").decode()
         assert table.ask("scoreboard")["players"][0]["name"] == NAMES[winner]
     rows = list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
     assert [row["name"] for row in rows] == ["<b>Åse</b>", "'=1+1", "'-v; ls", "x');' --;'=A1"]

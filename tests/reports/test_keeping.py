@@ -14,7 +14,7 @@ from tests.daemon.night import night
 
 
 def saved(table, folder):
-    (path := folder / "report.zip").write_bytes(b"".join(table.api.report_file()))
+    (path := folder / "report.zip").write_bytes(table.fetch("report.zip"))
     return read_report(path)
 
 
@@ -35,7 +35,7 @@ def test_a_failed_set_up_is_kept_until_the_history_is_erased(tmp_path):
         assert table.ask("report")["setup"] is None
         assert saved(table, tmp_path).kept == {"setup": [], "game": []}
         with pytest.raises(NotFoundError):
-            table.api.kept_picture("setup", 0)
+            table.fetch("report_frame", part="setup", frame=0)
 
 
 @pytest.mark.slow

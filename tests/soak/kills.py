@@ -52,7 +52,7 @@ def write_the_other_files(api, drive, folder):
     phones, power = Phones(folder), PowerFile(folder)
     for turn in itertools.count():
         api.ask("choose", names={"red": f"Åse {turn}"})
-        api.record_word("red", WORD)
+        api.ask("record_word", key="red", sound=WORD)
         phones.add("Phone")
         phones.remove(None)
         power.save(drive.history())

@@ -56,7 +56,7 @@ def test_a_recorded_word_is_trimmed_levelled_used_and_kept(tmp_path):
     with night(folder=tmp_path) as table:
         table.ask("choose", language="da")
         synthetic = table.loop.announcer.voice.clip("rød")
-        table.call(lambda: table.api.record_word("red", recording()))
+        table.ask("record_word", key="red", sound=recording())
     with night(folder=tmp_path) as table:
         assert table.ask("words")["words"][0] == {"key": "red", "text": "rød", "recorded": True}
         own = table.loop.announcer.voice.clip("rød")
@@ -84,17 +84,17 @@ def test_a_recorded_word_is_trimmed_levelled_used_and_kept(tmp_path):
 )
 def test_a_bad_upload_is_refused_and_the_word_before_it_stays(tmp_path, key, upload, cause):
     with night(folder=tmp_path) as table:
-        table.call(lambda: table.api.record_word("red", recording()))
+        table.ask("record_word", key="red", sound=recording())
         before = {path: path.read_bytes() for path in tmp_path.rglob("*.wav")}
         with pytest.raises(SharkboardError, match=cause):
-            table.call(lambda: table.api.record_word(key, upload()))
+            table.ask("record_word", key=key, sound=upload())
         assert {path: path.read_bytes() for path in tmp_path.rglob("*.wav")} == before
 
 
 @pytest.mark.parametrize("kept", [0, 20, 1000])
 def test_a_cut_off_word_is_reported_and_kept(tmp_path, kept):
     with night(folder=tmp_path) as table:
-        table.call(lambda: table.api.record_word("red", recording()))
+        table.ask("record_word", key="red", sound=recording())
     (path,) = tmp_path.rglob("*.wav")
     path.write_bytes(path.read_bytes()[:kept])
     with night(folder=tmp_path) as table:

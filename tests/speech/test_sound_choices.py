@@ -96,7 +96,7 @@ def test_a_recorded_name_follows_the_child_to_another_fish(tmp_path):
         listed = table.ask("words")
         (key,) = (word["key"] for word in listed["words"] if word["text"] == "Åse!")
         assert listed["commonest"][:6] == ["red", "yellow", "green", "blue", key, "count_3"]
-        table.call(lambda: table.api.record_word(key, recording()))
+        table.ask("record_word", key=key, sound=recording())
         table.ask("choose", names={"red": "Bo", "blue": "Åse"})
         voice = table.loop.announcer.voice
         assert (voice.source("Åse!"), voice.source("Bo!")) == (1, 0)

@@ -6,7 +6,7 @@ The test moves the table on, and `show` sends the page what the daemon's stream 
 import mimetypes
 from urllib.parse import urlsplit
 
-from sharkboard.api.api import event_json
+from sharkboard.api.feed import event_json
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.web.pages import FOLDER
 from tests.web.phone import HOST, Phone
@@ -55,7 +55,7 @@ class Stage(Phone):
             file = file / "index.html" if file.is_dir() else file
             return route.fulfill(body=file.read_bytes(), content_type=mimetypes.guess_type(file)[0])
         name = path.removeprefix("/api/v1/")
-        if name not in self.table.api.endpoints:
+        if name not in self.table.api.endpoints or self.table.api.endpoints[name].gives_file:
             return route.fulfill(status=404, json={"kind": "not_found"})
         if route.request.method == "POST":
             self.commands.append(name)

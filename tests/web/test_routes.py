@@ -62,6 +62,7 @@ def test_the_stream_carries_the_status_on_request_and_ends_on_unpairing(served):
         ("POST", "play", b"[1]", (400, "invalid")),
         ("POST", "play", b"[" * 4000, (400, "invalid")),
         ("POST", "play", {"command": "stop", "self": 1}, (400, "invalid")),
+        ("POST", "choose", {"keys": 1, "call": 2}, (400, "invalid")),
         ("POST", "play", {"players": 5}, (409, "too_many")),
         ("POST", "choose", rb'{"names": {"red": "\ud800"}}', (400, "invalid")),
         ("POST", "choose", b" " * (MAX_JSON_BYTES + 1), (413, "too_large")),

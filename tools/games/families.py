@@ -14,9 +14,8 @@ from contextlib import contextmanager
 
 from sharkboard.api.games import suggest_head_starts
 from sharkboard.app.services import open_api
-from sharkboard.game.commands import Start
 from sharkboard.game.events import Started, Verdict, Winner
-from sharkboard.protocol.options import Play
+from sharkboard.game.lineup import start_of
 from sharkboard.settings.sections import Settings
 from sharkboard.simulator.playing import play_out
 from sharkboard.simulator.simulation import Child
@@ -39,7 +38,7 @@ def family(seed, build, children, **options):
 
         def play(**given):
             events.clear()
-            play_out(loop, Start(TWO, Play(**given).given))
+            play_out(loop, start_of({"fish": TWO, **given}, loop.game.equipment, loop.game.usual_options))
             return list(events)
 
         step_for(loop, 2)

@@ -1,31 +1,20 @@
-"""Commands, events and pictures, whichever way they travel."""
+"""The one way in for every client: the socket, HTTP, and a terminal in the same process."""
 
-import queue
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Generator
+from contextlib import closing
+from typing import cast
 
-from sharkboard.api.commands import ENDPOINTS, Caller, Endpoint
-from sharkboard.api.games import named
-from sharkboard.api.pictures import picture
+from sharkboard.api import commands, readings
+from sharkboard.api.endpoint import Call, Endpoint, File
+from sharkboard.api.feed import Feed
 from sharkboard.api.status import describe
 from sharkboard.api.table import Table
-from sharkboard.game.events import Event
-from sharkboard.game.report import as_json, commentary
-from sharkboard.history import tables
-from sharkboard.history.clips import Replay, as_clip
-from sharkboard.history.store import NO_REPLAY
-from sharkboard.power.diagnosis import Finding
-from sharkboard.protocol import requests
+from sharkboard.game.commands import RefusedError
 from sharkboard.protocol.client import Json
-from sharkboard.protocol.errors import NotFoundError, SharkboardError
-from sharkboard.reports.writer import write_report
+from sharkboard.protocol.errors import SharkboardError
+from sharkboard.runtime.phone_camera import Holder, PhoneCamera
 
-MOST_BEHIND = 1000
 QUIET_SECONDS = 0.1
-
-
-def event_json(event: Event) -> Json:
-    return as_json(event) | {"text": commentary(event)}
 
 
 class Api:
@@ -33,111 +22,67 @@ class Api:
 
     def __init__(self, table: Table) -> None:
         self.table, self._loop = table, table.loop
-        self.endpoints = dict(ENDPOINTS)
-        self.examine: Callable[[], Sequence[Finding]] = tuple
-        """Gives a report the findings of `doctor`, which stands above the API."""
-        self._followers: list[queue.Queue[Event]] = []
-        self._loop.listeners.append(self._tell)
+        self.endpoints = commands.endpoints | readings.endpoints
+        self.feed = Feed(table)
+        self._loop.add([self.feed])
 
     def add(self, command: str, handle: Callable[..., Json]) -> None:
         """A command for the socket from a part above the API, such as the page's `pair`."""
-        self.endpoints[command] = Endpoint(
-            requests.AnyArguments, lambda _, asked: handle(**asked.model_extra), None, urgent=False
-        )
+        self.endpoints[command] = Endpoint(lambda _call, /, **arguments: handle(**arguments))
 
     def now(self) -> float:
         """A server notes this as soon as a request comes in, before it waits for anything."""
-        return self._loop.rig.now()
+        return self.table.rig.now()
 
-    def ask(self, command: str, /, **arguments: Any) -> Json:
-        return self.answer(command, arguments, self.now())
+    def ask(self, command: str, /, **arguments: object) -> Json:
+        return cast(Json, self.answer(command, arguments, self.now()))
 
-    def answer(self, command: str, arguments: Json, arrived: float, phone: int | None = None) -> Json:
+    def answer(self, command: str, arguments: Json, arrived: float, phone: int | None = None) -> Json | File:
         if (endpoint := self.endpoints.get(command)) is None:
             raise SharkboardError(f"There is no command {command!r:.40}. docs/api.md lists them.")
-        reply = endpoint.handle(
-            Caller(self.table, arrived, phone), requests.read(endpoint.request, arguments)
-        )
-        return dict(self._loop.call(lambda: describe(self.table))) if reply is None else reply
+        reply = endpoint.handle(Call(self.table, arrived, phone), **endpoint.check(arguments))
+        if endpoint.method != "GET":
+            self.feed.refresh()
+        return self._loop.call(lambda: describe(self.table)) if reply is None else reply
 
-    def follow(
-        self, quiet_seconds: float = QUIET_SECONDS, most_behind: int = MOST_BEHIND
-    ) -> Generator[Json, None, None]:
-        """The events from now on, and an empty one whenever nothing has happened for a moment.
+    def follow(self, quiet_seconds: float = QUIET_SECONDS) -> Generator[Json, None, None]:
+        """The events from now on, and an empty one whenever nothing has happened for a moment."""
 
-        It raises once `most_behind` wait to be read. 0 is no limit.
-        """
-        events = self._events(quiet_seconds, most_behind)
-        next(events)
-        return events
+        def events() -> Generator[Json, None, None]:
+            with closing(self.feed.join()) as follower:
+                yield {}
+                while True:
+                    yield from follower.take(quiet_seconds)[0] or [{}]
+                    self._loop.inbox.check_open()
+
+        next(following := events())  # It joins now, and not when the first event is asked for.
+        return following
+
+    @property
+    def phone_camera(self) -> PhoneCamera:
+        if (camera := self.table.rig.phone_camera) is None:
+            raise RefusedError(
+                "no_phone_camera",
+                'This table takes no phone as its camera. Set source = "phone" under [camera], and restart.',
+            )
+        return camera
+
+    def claim_camera(self, holder: Holder) -> None:
+        """A free camera may be taken at any time. One that another phone holds, only between games."""
+
+        def claim() -> None:
+            in_use = self._loop.under_way or self.table.setup.blinds_vision
+            if self.phone_camera.holder not in (None, holder) and in_use:
+                raise RefusedError(
+                    "camera_in_use",
+                    "The camera can be changed only between games. Stop the game or the set-up first.",
+                )
+            self.phone_camera.hand_to(holder)
+
+        self._loop.call(claim)
 
     def release_phone(self, phone: int) -> None:
         """A phone that is unpaired is neither camera nor speaker any more."""
-        if camera := self._loop.rig.phone_camera:
+        if camera := self.table.rig.phone_camera:
             camera.release(phone)
         self._loop.submit(lambda snapshot: self.table.speaker.release(snapshot, phone))
-
-    def picture(self, view: str) -> bytes:
-        return picture(self.table, view)
-
-    def replay(self, game: int, bite: int, frame: int) -> bytes:
-        asked = requests.read(requests.ReplayFrame, {"game": game, "bite": bite, "frame": frame})
-        replays = self._replays_in_memory(asked.game)
-        if asked.bite < len(replays) and asked.frame < len(replays[asked.bite].jpegs):
-            return replays[asked.bite].jpegs[asked.frame]
-        return self.table.history.archive.store.frame(asked.game, asked.bite, asked.frame)
-
-    def clip(self, game: int, bite: int) -> bytes:
-        asked = requests.read(requests.ReplayFrame, {"game": game, "bite": bite, "frame": 0})
-        store = self.table.history.archive.flushed()
-        replays = self._replays_in_memory(asked.game) or store.replays(asked.game)
-        if asked.bite >= len(replays):
-            raise NotFoundError(NO_REPLAY)
-        return as_clip(replays[asked.bite])
-
-    def export(self, form: str, language: str = "en") -> Iterator[str]:
-        """In pieces. A history that cannot be read raises here, before the first."""
-        return tables.export(self.table.history.archive.flushed().all_games(), form, language)
-
-    def report_file(self) -> Iterator[bytes]:
-        """In pieces. What it holds is settled by this call."""
-        return write_report(self.table.reports.contents(), self.examine(), self.table.simulated)
-
-    def kept_picture(self, part: str, frame: int) -> bytes:
-        asked = requests.read(requests.KeptPicture, {"part": part, "frame": frame})
-        return self.table.reports.picture(asked.part, asked.frame)
-
-    def record_word(self, key: str, sound: bytes, language: str | None = None) -> None:
-        asked = requests.read(requests.VoiceLanguage, {"language": language})
-        self.table.preferences.record(key, sound, asked.language)
-        Caller(self.table, self.now()).submit(self.table.preferences.put_to_use)
-
-    def _replays_in_memory(self, game: int) -> list[Replay]:
-        """Those of the last game, which a full card may not have taken."""
-        last = self.table.history.last
-        return list(last.replays) if last and last.id == game else []
-
-    def _names(self) -> Mapping[str, str]:
-        """A game that is over keeps the names that it ended with."""
-        last, over = self.table.history.last, self._loop.snapshot.phase == "over"
-        return last.record.names if last and over else self.table.preferences.choices.names
-
-    def _events(self, quiet_seconds: float, most_behind: int) -> Generator[Json, None, None]:
-        mine: queue.Queue[Event] = queue.Queue(most_behind)
-        self._followers.append(mine)
-        try:
-            yield {}
-            while not mine.full():
-                self._loop.inbox.check_open()
-                try:
-                    yield named(event_json(mine.get(timeout=quiet_seconds)), self._names())
-                except queue.Empty:
-                    yield {}
-            raise SharkboardError("Events came faster than they were read. Connect again.")
-        finally:
-            self._followers.remove(mine)
-
-    def _tell(self, event: Event) -> None:
-        for follower in tuple(self._followers):
-            if not follower.full():
-                follower.put_nowait(event)

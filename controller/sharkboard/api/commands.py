@@ -1,221 +1,195 @@
-"""The one table of commands, for the socket and for HTTP. They run in the client's thread."""
+"""What clients can ask the table to do. docs/internals/api-reference.md describes each command."""
 
 from base64 import b64encode
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
 from functools import partial
-from typing import Any, Literal
+from typing import Annotated, Any
 
-from sharkboard.api import games
-from sharkboard.api.pictures import aim_problems, picture
-from sharkboard.api.table import Table
+from pydantic import Field
+
+from sharkboard.api import readings
+from sharkboard.api.endpoint import Call, Endpoints
 from sharkboard.game import commands
 from sharkboard.game.lineup import start_of
-from sharkboard.power.report import history_json, status_json
 from sharkboard.protocol import requests
 from sharkboard.protocol.audio import SAMPLE_RATE
 from sharkboard.protocol.client import Json
-from sharkboard.protocol.errors import SharkboardError
-from sharkboard.protocol.model import Model
-from sharkboard.protocol.paths import SNAPSHOT
-from sharkboard.protocol.requests import Nothing, Request
-from sharkboard.runtime.service import Job
+from sharkboard.protocol.options import Mark
+from sharkboard.protocol.requests import Number
+from sharkboard.protocol.values import Colour, Colours, LanguageCode
 from sharkboard.services.setup.hints import Hints
 from sharkboard.speech.remote import NOBODY
-from sharkvision.files import write_atomically
 
-Method = Literal["GET", "POST"] | None
+Token = Annotated[str, Field(min_length=1, max_length=64)]
+Terminal = Annotated[str, Field(max_length=64)]
+"""The name that a client gives itself, so that no other keeps its `attended` run going."""
 
-
-@dataclass(frozen=True)
-class Caller:
-    table: Table
-    arrived: float
-    """When the request came in, by the table's clock."""
-    phone: int | None = None
-    """The paired phone or program that asks, over HTTP."""
-
-    def submit(self, asked: commands.Command | Job) -> None:
-        """Returns once the loop has done it, and raises what refuses it."""
-        self.table.loop.submit_and_wait(asked, self.arrived)
+endpoints = Endpoints()
+command = endpoints.add("POST")
 
 
-@dataclass(frozen=True)
-class Endpoint:
-    request: type[Model]
-    handle: Callable[[Caller, Any], Json | None]
-    """One that returns nothing is answered with the status."""
-    method: Method
-    """Under which HTTP method it is served, if any."""
-    urgent: bool
-    """It stops the shark, so it must wait behind nothing and be refused for nothing."""
+@endpoints.add("POST", urgent=True)
+def stop(call: Call) -> None:
+    call.submit(commands.Stop())
+    if call.table.history.doubt:
+        call.submit(call.table.history.drop_doubt)
 
 
-ENDPOINTS: dict[str, Endpoint] = {}
+@endpoints.add("POST", urgent=True)
+def pause(call: Call) -> None:
+    call.submit(commands.Pause())
 
 
-def endpoint(
-    method: Method, request: type[Request], urgent: bool = False
-) -> Callable[[Callable[[Caller, Request], Json | None]], None]:
-    """The function's name is the command's."""
-
-    def add(handle: Callable[[Caller, Request], Json | None]) -> None:
-        ENDPOINTS[handle.__name__] = Endpoint(request, handle, method, urgent)
-
-    return add
+@command
+def resume(call: Call) -> None:
+    call.submit(commands.Resume())
 
 
-@endpoint("POST", Nothing, urgent=True)
-def stop(caller: Caller, _: Nothing) -> None:
-    caller.submit(commands.Stop())
-    if caller.table.history.doubt:
-        caller.submit(caller.table.history.drop_doubt)
-
-
-@endpoint("POST", Nothing, urgent=True)
-def pause(caller: Caller, _: Nothing) -> None:
-    caller.submit(commands.Pause())
-
-
-@endpoint("POST", Nothing)
-def resume(caller: Caller, _: Nothing) -> None:
-    caller.submit(commands.Resume())
-
-
-@endpoint("POST", requests.StartGame)
-def play(caller: Caller, asked: requests.StartGame) -> None:
-    snapshot = caller.table.loop.snapshot
-    caller.submit(start_of(asked, snapshot.equipment, snapshot.usual_options))
-    _bind(caller, asked)
+@command
+def play(call: Call, /, attended: bool = False, terminal: Terminal = "", **arguments: Any) -> None:
+    snapshot = call.table.loop.snapshot
+    start = start_of(arguments, snapshot.equipment, snapshot.usual_options)
+    call.submit(start)
+    _bind(call, attended, terminal)
     # The kind of game is kept, for the button to start next.
-    if kind := {key: value for key, value in asked.given.items() if key in ("game", "wins")}:
-        caller.table.preferences.choose(kind)
+    if kind := {key: value for key, value in start.options.items() if key in ("game", "wins")}:
+        call.table.preferences.choose(kind)
 
 
-@endpoint("POST", requests.MotorRun)
-def motor_run(caller: Caller, asked: requests.MotorRun) -> None:
-    caller.submit(commands.RunShark(asked.seconds))
-    _bind(caller, asked)
+@command
+def motor_run(
+    call: Call,
+    seconds: Annotated[float, Field(gt=0, le=3600)],
+    attended: bool = False,
+    terminal: Terminal = "",
+) -> None:
+    call.submit(commands.RunShark(seconds))
+    _bind(call, attended, terminal)
 
 
-@endpoint("POST", requests.Attend)
-def attend(caller: Caller, asked: requests.Attend) -> Json:
-    caller.table.terminal.heard(asked.terminal, asked.leaving)
+@command
+def attend(call: Call, terminal: Terminal = "", leaving: bool = False) -> Json:
+    call.table.terminal.heard(terminal, leaving)
     return {}
 
 
-@endpoint("POST", requests.ParkAt)
-def park(caller: Caller, asked: requests.ParkAt) -> None:
-    caller.submit(commands.Park(asked.mark))
+@command
+def park(call: Call, mark: Mark | None = None) -> None:
+    call.submit(commands.Park(mark))
 
 
-@endpoint("POST", requests.MarkFish)
-def eaten(caller: Caller, asked: requests.MarkFish) -> None:
-    _judge(caller, commands.MarkEaten(asked.fish), asked.game)
+@command
+def eaten(call: Call, fish: Colours = (), game: Number | None = None) -> None:
+    _judge(call, commands.MarkEaten(fish), game)
 
 
-@endpoint("POST", requests.SpareFish)
-def spare(caller: Caller, asked: requests.SpareFish) -> None:
-    _judge(caller, commands.Spare(asked.fish), asked.game)
+@command
+def spare(call: Call, fish: Colour | None = None, game: Number | None = None) -> None:
+    _judge(call, commands.Spare(fish), game)
 
 
-@endpoint("POST", requests.DoubtFish)
-def doubt(caller: Caller, asked: requests.DoubtFish) -> None:
-    history = caller.table.history
-    after_the_game = partial(history.raise_doubt, fish=asked.fish)
-    caller.submit(commands.RaiseDoubt(asked.fish) if history.playing else after_the_game)
+@command
+def doubt(call: Call, fish: Colour) -> None:
+    history = call.table.history
+    call.submit(commands.RaiseDoubt(fish) if history.playing else partial(history.raise_doubt, fish=fish))
 
 
-@endpoint("POST", Nothing)
-def press(caller: Caller, _: Nothing) -> None:
-    if not caller.table.loop.interrupt():
-        caller.submit(lambda snapshot: caller.table.button.press(snapshot, caller.arrived))
+@command
+def press(call: Call) -> None:
+    if not call.table.loop.interrupt():
+        call.submit(partial(call.table.button.press, at=call.arrived))
 
 
-@endpoint("POST", Nothing)
-def hold(caller: Caller, _: Nothing) -> None:
-    if not caller.table.loop.interrupt():
-        caller.submit(caller.table.button.hold)
+@command
+def hold(call: Call) -> None:
+    if not call.table.loop.interrupt():
+        call.submit(call.table.button.hold)
 
 
-@endpoint("POST", Nothing)
-def pack_away(caller: Caller, _: Nothing) -> None:
-    caller.submit(commands.Stop())
-    caller.submit(caller.table.setup.end)
-    caller.submit(caller.table.shutdown.begin)
+@command
+def pack_away(call: Call) -> None:
+    call.submit(commands.Stop())
+    call.submit(call.table.setup.end)
+    call.submit(call.table.shutdown.begin)
 
 
-@endpoint("POST", requests.AnyArguments)
-def choose(caller: Caller, asked: requests.AnyArguments) -> None:
-    caller.table.preferences.choose(asked.model_extra or {})
-    caller.submit(caller.table.preferences.put_to_use)
+@command
+def choose(call: Call, /, **changes: Any) -> None:
+    call.table.preferences.choose(changes)
+    call.submit(call.table.preferences.put_to_use)
 
 
-@endpoint("POST", requests.Cells)
-def cells(caller: Caller, asked: requests.Cells) -> None:
-    loop = caller.table.loop
-    loop.call(lambda: loop.rig.drive.change_cells(asked.chemistry, asked.name))
+@command
+def cells(call: Call, /, **arguments: Any) -> None:
+    asked = requests.read(requests.Cells, arguments)
+    call.with_drive(lambda drive: drive.change_cells(asked.chemistry, asked.name))
 
 
-@endpoint("POST", requests.TrimMeter)
-def trim_meter(caller: Caller, asked: requests.TrimMeter) -> None:
-    loop = caller.table.loop
-    loop.call(lambda: loop.rig.drive.trim_meter(asked.volts))
+@command
+def trim_meter(call: Call, volts: float) -> None:
+    call.with_drive(lambda drive: drive.trim_meter(volts))
 
 
-@endpoint("POST", Nothing)
-def new_shark(caller: Caller, _: Nothing) -> None:
-    loop = caller.table.loop
-    loop.call(loop.rig.drive.new_shark)
+@command
+def new_shark(call: Call) -> None:
+    call.with_drive(lambda drive: drive.new_shark())
 
 
-@endpoint("POST", requests.SetupAction)
-def setup(caller: Caller, asked: requests.SetupAction) -> None:
-    guide, preferences = caller.table.setup, caller.table.preferences
+@command
+def setup(call: Call, /, attended: bool = False, terminal: Terminal = "", **arguments: Any) -> None:
+    asked = requests.read(requests.SetupAction, arguments)
+    guide, preferences = call.table.setup, call.table.preferences
     if asked.action in ("begin", "retry"):
         changes = asked.model_dump(include={"spaces", "fish"}, exclude_none=True)
         chosen = preferences.file.changed(changes)
         before = guide.hints if asked.action == "retry" else Hints(chosen.spaces, chosen.fish)
         hints = before.updated(asked)
-        caller.table.loop.call(caller.table.loop.game.check_between_games)
+        call.table.loop.call(call.table.game.check_between_games)
         preferences.choose(changes)
-        caller.submit(preferences.put_to_use)
-        caller.submit(partial(guide.retry if asked.action == "retry" else guide.begin, hints=hints))
+        call.submit(preferences.put_to_use)
+        call.submit(partial(guide.retry if asked.action == "retry" else guide.begin, hints=hints))
     else:
-        caller.submit({"next": guide.next, "bite": guide.bite, "end": guide.end}[asked.action])
-    _bind(caller, asked)
+        call.submit({"next": guide.next, "bite": guide.bite, "end": guide.end}[asked.action])
+    _bind(call, attended, terminal)
 
 
-@endpoint("POST", requests.Correction)
-def correct(caller: Caller, asked: requests.Correction) -> None:
-    caller.table.board.correct(asked, caller.submit)
+@command
+def correct(call: Call, /, **arguments: Any) -> None:
+    asked = requests.read(requests.Correction, arguments)
+    call.table.board.correct(asked, call.submit)
     if asked.fish:  # So that the order outlasts the next lap too.
-        caller.table.preferences.choose({"fish": asked.fish})
+        call.table.preferences.choose({"fish": asked.fish})
 
 
-@endpoint("POST", Nothing)
-def sound_check(caller: Caller, _: Nothing) -> None:
-    caller.submit(lambda snapshot: caller.table.preferences.say(snapshot, "sound_check"))
+@command
+def sound_check(call: Call) -> None:
+    say_word(call, "sound_check")
 
 
-@endpoint("POST", requests.WordKey)
-def say_word(caller: Caller, asked: requests.WordKey) -> None:
-    caller.submit(lambda snapshot: caller.table.preferences.say(snapshot, asked.key))
+@command
+def say_word(call: Call, key: str | None = None) -> None:
+    call.submit(partial(call.table.preferences.say, key=key))
 
 
-@endpoint("POST", requests.WordKey)
-def forget_words(caller: Caller, asked: requests.WordKey) -> None:
-    caller.table.preferences.forget(asked.key)
-    caller.submit(caller.table.preferences.put_to_use)
+@endpoints.add("PUT", "words/{key}")
+def record_word(call: Call, key: str, sound: bytes, language: LanguageCode | None = None) -> Json:
+    call.table.preferences.record(key, sound, language)
+    call.submit(call.table.preferences.put_to_use)
+    return readings.words(call)
 
 
-@endpoint("POST", requests.SpeakerSeat)
-def use_speaker(caller: Caller, asked: requests.SpeakerSeat) -> None:
-    caller.submit(lambda snapshot: caller.table.speaker.choose(snapshot, asked.seat or NOBODY, caller.phone))
+@command
+def forget_words(call: Call, key: str | None = None) -> None:
+    call.table.preferences.forget(key)
+    call.submit(call.table.preferences.put_to_use)
 
 
-@endpoint("POST", requests.SpeakerCues)
-def speaker_cues(caller: Caller, asked: requests.SpeakerCues) -> Json:
+@command
+def use_speaker(call: Call, seat: Token | None = None) -> None:
+    call.submit(partial(call.table.speaker.choose, seat=seat or NOBODY, phone=call.phone))
+
+
+@command
+def speaker_cues(call: Call, seat: Token, after: Token | None = None) -> Json:
     cues = [
         {
             "id": cue.id,
@@ -223,143 +197,60 @@ def speaker_cues(caller: Caller, asked: requests.SpeakerCues) -> Json:
             "words": cue.words,
             "sound": b64encode(cue.samples.tobytes()).decode(),
         }
-        for cue in caller.table.speaker.remote.fetch(asked.seat, asked.after, caller.phone)
+        for cue in call.table.speaker.remote.fetch(seat, after, call.phone)
     ]
     return {"rate": SAMPLE_RATE, "cues": cues}
 
 
-@endpoint("POST", requests.PlayedCue)
-def speaker_played(caller: Caller, asked: requests.PlayedCue) -> Json:
-    caller.table.speaker.remote.confirm(asked.seat, asked.cue)
+@command
+def speaker_played(call: Call, seat: Token, cue: Token) -> Json:
+    call.table.speaker.remote.confirm(seat, cue)
     return {}
 
 
-@endpoint("POST", requests.VoiceLanguage)
-def install_voice(caller: Caller, asked: requests.VoiceLanguage) -> None:
-    caller.table.preferences.install_voice(asked.language)
+@command
+def install_voice(call: Call, language: LanguageCode | None = None) -> None:
+    call.table.preferences.install_voice(language)
 
 
-@endpoint("POST", requests.VoiceLanguage)
-def remove_voice(caller: Caller, asked: requests.VoiceLanguage) -> None:
-    caller.table.preferences.remove_voice(asked.language)
-    caller.submit(caller.table.preferences.put_to_use)
+@command
+def remove_voice(call: Call, language: LanguageCode | None = None) -> None:
+    call.table.preferences.remove_voice(language)
+    call.submit(call.table.preferences.put_to_use)
 
 
-@endpoint("POST", Nothing)
-def erase_history(caller: Caller, _: Nothing) -> None:
-    caller.submit(caller.table.history.forget)
-    caller.submit(caller.table.reports.forget)
-    caller.submit(caller.table.setup.end)  # It may hold the film of a set-up that failed.
-    caller.table.history.archive.erase()
+@command
+def erase_history(call: Call) -> None:
+    call.submit(call.table.history.forget)
+    call.submit(call.table.reports.forget)
+    call.submit(call.table.setup.end)  # It may hold the film of a set-up that failed.
+    call.table.history.archive.erase()
 
 
-@endpoint("GET", Nothing)
-def status(caller: Caller, _: Nothing) -> None:
-    pass
+@endpoints.add(None)
+def reload(call: Call) -> None:
+    """After `sharkboard restore` has replaced the stored files."""
+    call.table.preferences.reload()
+    call.with_drive(lambda drive: drive.reload())
+    call.table.history.load_match()
+    call.submit(call.table.preferences.put_to_use)
 
 
-@endpoint("GET", Nothing)
-def power(caller: Caller, _: Nothing) -> Json:
-    loop = caller.table.loop
-    return status_json(loop.call(loop.rig.drive.status))
-
-
-@endpoint("GET", Nothing)
-def power_history(caller: Caller, _: Nothing) -> Json:
-    loop = caller.table.loop
-    return history_json(loop.call(loop.rig.drive.history), loop.call(loop.rig.drive.status))
-
-
-@endpoint("GET", Nothing)
-def aim(caller: Caller, _: Nothing) -> Json:
-    return {"problems": [asdict(problem) for problem in aim_problems(caller.table)]}
-
-
-@endpoint("GET", Nothing)
-def calibration(caller: Caller, _: Nothing) -> Json:
-    return caller.table.board.describe(caller.table.loop.snapshot.usual_options.fast_mark)
-
-
-@endpoint("GET", Nothing)
-def words(caller: Caller, _: Nothing) -> Json:
-    return caller.table.preferences.words()
-
-
-@endpoint("GET", requests.VoiceLanguage)
-def voice(caller: Caller, asked: requests.VoiceLanguage) -> Json:
-    return caller.table.preferences.natural_voice(asked.language)
-
-
-@endpoint("GET", requests.Games)
-def history(caller: Caller, asked: requests.Games) -> Json:
-    return games.list_games(caller.table, asked.limit, asked.before)
-
-
-@endpoint("GET", Nothing)
-def scoreboard(caller: Caller, _: Nothing) -> Json:
-    return games.scoreboard(caller.table)
-
-
-@endpoint("GET", Nothing)
-def report(caller: Caller, _: Nothing) -> Json:
-    return caller.table.reports.summary()
-
-
-@endpoint("GET", Nothing)
-def records(caller: Caller, _: Nothing) -> Json:
-    return {"records": caller.table.history.archive.flushed().records()}
-
-
-@endpoint("GET", Nothing)
-def suggestion(caller: Caller, _: Nothing) -> Json:
-    return games.suggest_head_starts(caller.table)
-
-
-@endpoint(None, Nothing)
-def reload(caller: Caller, _: Nothing) -> None:
-    """After `sharkboard restore` has replaced the choices and the words."""
-    caller.table.preferences.reload()
-    caller.table.loop.call(caller.table.loop.rig.drive.reload)
-    caller.table.history.load_match()
-    caller.submit(caller.table.preferences.put_to_use)
-
-
-@endpoint(None, requests.OneGame)
-def game(caller: Caller, asked: requests.OneGame) -> Json:
-    return games.describe_game(caller.table, asked.id)
-
-
-@endpoint(None, Nothing)
-def waiting_games(caller: Caller, _: Nothing) -> Json:
-    """For `sharkboard backup`."""
-    return {"games": games.waiting_games(caller.table)}
-
-
-@endpoint(None, requests.View)
-def snapshot(caller: Caller, asked: requests.View) -> Json:
-    """For a terminal, which cannot show a picture."""
-    jpeg, path = picture(caller.table, asked.view), caller.table.folder / SNAPSHOT
-    try:
-        write_atomically(path, jpeg)
-    except OSError as error:
-        raise SharkboardError(f"Cannot write {path}: {error.strerror}. Free some space.") from error
-    return {"path": str(path)}
-
-
-def _judge(caller: Caller, word: commands.MarkEaten | commands.Spare, game: int | None) -> None:
+def _judge(call: Call, ruling: commands.MarkEaten | commands.Spare, game: int | None) -> None:
     """The rules take it in a game that is on. For any other it is a correction of the record."""
-    history = caller.table.history
+    history = call.table.history
     if history.playing and game is None:
-        caller.submit(word)
+        call.submit(ruling)
         return
-    eaten = isinstance(word, commands.MarkEaten)
-    fish = word.fish if isinstance(word, commands.MarkEaten) else tuple(filter(None, [word.fish]))
+    is_eaten = isinstance(ruling, commands.MarkEaten)
+    fish = ruling.fish if isinstance(ruling, commands.MarkEaten) else tuple(filter(None, [ruling.fish]))
     with history.one_correction:
         entry = None if game is None else history.find(game)
-        caller.submit(partial(history.correct, entry=entry, fish=fish, eaten=eaten))
+        call.submit(partial(history.correct, entry=entry, fish=fish, eaten=is_eaten))
         history.archive.flushed()
 
 
-def _bind(caller: Caller, asked: requests.Attended) -> None:
-    if asked.attended:
-        caller.submit(partial(caller.table.terminal.bind, terminal=asked.terminal))
+def _bind(call: Call, attended: bool, terminal: str) -> None:
+    """An attended run goes on only for as long as its terminal sends `attend`."""
+    if attended:
+        call.submit(partial(call.table.terminal.bind, terminal=terminal))

@@ -10,26 +10,23 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from sharkboard.api.api import Api
+from sharkboard.api.endpoint import File
 from sharkboard.protocol.client import VERSION, Json
 from sharkboard.protocol.errors import SharkboardError
 from sharkvision.errors import VisionError
 
-MOST_REQUEST_BYTES = 4096
-MOST_CLIENTS = 32
-
-
-class AlreadyRunningError(SharkboardError):
-    pass
+MAX_REQUEST_BYTES = 4096
+MAX_FOLLOWERS = 32
 
 
 class _Server(socketserver.ThreadingUnixStreamServer):
     daemon_threads = True
-    request_queue_size = MOST_CLIENTS
+    request_queue_size = MAX_FOLLOWERS
 
     def __init__(self, path: Path, api: Api) -> None:
         super().__init__(str(path), _Handler)
         self.api = api
-        self.seats = threading.Semaphore(MOST_CLIENTS)
+        self.follower_slots = threading.Semaphore(MAX_FOLLOWERS)
 
 
 class _Handler(socketserver.StreamRequestHandler):
@@ -39,43 +36,45 @@ class _Handler(socketserver.StreamRequestHandler):
     def handle(self) -> None:
         with suppress(OSError):  # The client has gone, or never spoke.
             try:
-                self._answer(self.rfile.readline(MOST_REQUEST_BYTES))
+                self._answer(self.rfile.readline(MAX_REQUEST_BYTES))
             except (SharkboardError, VisionError) as error:
                 self._send({"error": str(error), "kind": error.kind, "figures": error.figures})
 
     def _answer(self, line: bytes) -> None:
         arrived = self.server.api.now()
-        command, arguments = _understand(line)
-        if command == "report.zip":
-            for piece in self.server.api.report_file():
+        command, arguments = _parse(line)
+        if command == "events":
+            self._send_events()
+        elif isinstance(reply := self.server.api.answer(command, arguments, arrived), File):
+            for piece in reply.pieces:
                 self._send({"piece": base64.b64encode(piece).decode()})
             self._send({})
-            return
-        if command != "events":
-            self._send(self.server.api.answer(command, arguments, arrived))
-            return
-        # Only followers take a seat, so that there is always room for a stop.
-        if not self.server.seats.acquire(blocking=False):
-            raise SharkboardError(f"{MOST_CLIENTS} programs already follow the events. Close one.")
+        else:
+            self._send(reply)
+
+    def _send_events(self) -> None:
+        # Only followers are limited, so that there is always room for a stop.
+        if not self.server.follower_slots.acquire(blocking=False):
+            raise SharkboardError(f"{MAX_FOLLOWERS} programs already follow the events. Close one.")
         try:
             with closing(self.server.api.follow()) as events:
                 self._send({})
                 for event in events:
                     self._send(event)
         finally:
-            self.server.seats.release()
+            self.server.follower_slots.release()
 
     def _send(self, reply: Json) -> None:
         self.wfile.write(json.dumps(reply).encode() + b"\n")
 
 
-def _understand(line: bytes) -> tuple[str, Json]:
+def _parse(line: bytes) -> tuple[str, Json]:
     request = None
     with suppress(ValueError, RecursionError):
         request = json.loads(line)
     if not isinstance(request, dict) or not isinstance(request.get("command"), str):
         raise SharkboardError(
-            f'Send one line of JSON under {MOST_REQUEST_BYTES} bytes, like {{"command": "status"}}.'
+            f'Send one line of JSON under {MAX_REQUEST_BYTES} bytes, like {{"command": "status"}}.'
         )
     if request.pop("version", VERSION) != VERSION and request["command"] != "stop":
         raise SharkboardError(f"The daemon speaks version {VERSION} of the API. Restart it after an upgrade.")
@@ -94,7 +93,7 @@ def claim(path: Path) -> Iterator[None]:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError as error:
-            raise AlreadyRunningError("Sharkboard is already running. See `sharkboard status`.") from error
+            raise SharkboardError("Sharkboard is already running. See `sharkboard status`.") from error
         yield
 
 

@@ -72,6 +72,8 @@ def open_api(
         api = Api(
             Table(
                 loop,
+                loop.game,
+                rig,
                 folder,
                 simulated,
                 picture,

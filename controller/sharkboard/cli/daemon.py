@@ -55,7 +55,9 @@ def daemon(
     if not SLOWEST <= speed <= FASTEST:
         raise SharkboardError(f"--speed goes from {SLOWEST} to {FASTEST}.")
     with host_daemon(settings_file, language, simulate, seed, speed, not new_table) as hosted:
-        hosted.api.examine = lambda: check_all(settings_file, False, None, move=False, timed=False)[1]
+        hosted.api.table.run_doctor = lambda: check_all(settings_file, False, None, move=False, timed=False)[
+            1
+        ]
         folder = state_folder() / SIMULATED if hosted.table else state_folder()
         host = usual_host(on_a_pi(), simulated=hosted.table is not None)
         with open_page(hosted.api, hosted.settings.web, folder, host, listen) as pairing:

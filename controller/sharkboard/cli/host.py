@@ -50,7 +50,7 @@ def host(
         listen_at_home(listen or settings.web.listen) as listener,
         hosting.host(settings, None, None, language, as_daemon=True) as (loop, api),
     ):
-        api.examine = lambda: check_all(settings_file, False, None, move=False, timed=False)[1]
+        api.table.run_doctor = lambda: check_all(settings_file, False, None, move=False, timed=False)[1]
         by_phone = loop.rig.phone_camera is not None
         for problem in (*loop.faults, None if by_phone else loop.rig.camera_trouble()):
             if problem:

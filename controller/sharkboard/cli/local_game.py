@@ -4,7 +4,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 
-from sharkboard.api.api import event_json
+from sharkboard.api.feed import event_json
 from sharkboard.app.hosting import host
 from sharkboard.app.services import open_api
 from sharkboard.app.wiring import open_loop
@@ -12,7 +12,6 @@ from sharkboard.cli.watch import Printer, watch_game
 from sharkboard.game.commands import Start
 from sharkboard.game.game import Game
 from sharkboard.game.lineup import start_of
-from sharkboard.protocol import requests
 from sharkboard.protocol.client import Json
 from sharkboard.settings.sections import Settings
 from sharkboard.simulator.simulation import Simulation
@@ -58,4 +57,4 @@ def own_up(table: Simulation | None) -> None:
 
 
 def _start(game: Game, request: Json) -> Start:
-    return start_of(requests.read(requests.StartGame, request), game.equipment, game.usual_options)
+    return start_of(request, game.equipment, game.usual_options)

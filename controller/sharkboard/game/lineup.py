@@ -1,9 +1,12 @@
 """Whether a game can start, and with which fish (R1)."""
 
+from collections.abc import Mapping
+
 from sharkboard.game.commands import RefusedError, Start
 from sharkboard.game.equipment import Equipment
 from sharkboard.game.head_starts import check_head_starts
 from sharkboard.game.scene import Scene
+from sharkboard.protocol import requests
 from sharkboard.protocol.options import Options, Play
 from sharkboard.protocol.rules import FEWEST_PLAYERS, MOST_PLAYERS
 
@@ -19,11 +22,15 @@ def fewest_players(options: Options) -> int:
     return 1 if options.game == "survival" else FEWEST_PLAYERS
 
 
-def start_of(play: Play, equipment: Equipment, usual: Options) -> Start:
+def start_of(arguments: Mapping[str, object], equipment: Equipment, usual: Options) -> Start:
+    """From the arguments of `play`. An option that is left out or null stays as the family chose it."""
+    named = {key: value for key, value in arguments.items() if value is not None}
+    play = requests.read(Play, named)
+    options = {key: value for key, value in play if key in named and key in Options.model_fields}
     _check_in_box((*play.head_start, *play.small), equipment)
     check_head_starts(play, equipment)
-    players = _named_players(play.players, play.fish, equipment, fewest_players(usual.replace(play.given)))
-    return Start(players, play.given)
+    players = _named_players(play.players, play.fish, equipment, fewest_players(usual.replace(options)))
+    return Start(players, options)
 
 
 def choose_players(

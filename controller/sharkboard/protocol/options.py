@@ -6,7 +6,7 @@ A field of `Options` is at once a key of the `[game]` settings, a stored choice 
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from sharkboard.protocol.model import Model
 from sharkboard.protocol.rules import DRAW_SECONDS
@@ -52,19 +52,7 @@ class Options(Model):
 
 
 class Play(Options):
-    """The arguments of `play`. An option that is left out or null stays as the family chose it."""
+    """The arguments of `play`."""
 
     fish: Colours = ()
     players: int | None = None
-
-    @property
-    def given(self) -> dict[str, Any]:
-        """The options that the request names."""
-        return self.model_dump(include=set(Options.model_fields), exclude_unset=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _without_nulls(cls, given: Any) -> Any:
-        if not isinstance(given, dict):
-            return given
-        return {key: value for key, value in given.items() if value is not None}

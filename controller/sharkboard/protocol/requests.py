@@ -1,76 +1,20 @@
-"""The arguments of the API's commands."""
+"""The arguments that more than the API reads. The others are parameters in `api/commands.py`."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal, TypeVar
 
-from pydantic import AfterValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, Field, ValidationError
 
 from sharkboard.protocol.chemistry import Chemistry
-from sharkboard.protocol.client import Json
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.model import Model, explain
-from sharkboard.protocol.options import Mark, Play
-from sharkboard.protocol.values import Box, Colour, Colours, LanguageCode
+from sharkboard.protocol.values import Box, Colour
 
 Request = TypeVar("Request", bound=Model)
 Number = Annotated[int, Field(ge=0, lt=2**53)]
-Token = Annotated[str, Field(min_length=1, max_length=64)]
 Degrees = Annotated[float, Field(ge=-720, le=720)]
 Percent = Annotated[float, Field(ge=0, le=100)]
 Point = tuple[Percent, Percent]
-
-
-class Nothing(Model):
-    model_config = ConfigDict(extra="ignore")
-
-
-class Terminal(Model):
-    terminal: str = Field(default="", max_length=64)
-    """The name that a client gives itself, so that no other keeps its run going."""
-
-
-class Attend(Terminal):
-    leaving: bool = False
-    """The terminal is closing, so its run stops now."""
-
-
-class Attended(Terminal):
-    attended: bool = False
-    """The shark runs only for as long as the client goes on sending `attend`."""
-
-
-class StartGame(Play, Attended):
-    pass
-
-
-class AboutAGame(Model):
-    game: Number | None = None
-    """By default the game that is on, or else the last."""
-
-
-class MarkFish(AboutAGame):
-    fish: Colours = ()
-
-
-class SpareFish(AboutAGame):
-    fish: Colour | None = None
-
-
-class DoubtFish(Model):
-    fish: Colour
-
-
-class MotorRun(Attended):
-    seconds: float = Field(gt=0, le=3600)
-
-
-class ParkAt(Model):
-    mark: Mark | None = None
-
-
-class AnyArguments(Model):
-    """For a command that checks them itself."""
-
-    model_config = ConfigDict(extra="allow")
 
 
 def _printable(typed: str) -> str:
@@ -90,7 +34,7 @@ class TrimMeter(Model):
     """What a multimeter reads across the pack."""
 
 
-class SetupAction(Attended):
+class SetupAction(Model):
     action: Literal["begin", "next", "retry", "bite", "end"]
     spaces: int | None = None
     fish: Box | None = None
@@ -111,55 +55,7 @@ class Correction(Model):
     """The learned fish, in the order in which the dice pass."""
 
 
-class View(Model):
-    view: str
-
-
-class WordKey(Model):
-    key: str | None = None
-
-
-class VoiceLanguage(Model):
-    language: LanguageCode | None = None
-    """The spoken one if left out."""
-
-
-class SpeakerSeat(Model):
-    seat: Token | None = None
-    """The Pi's own speaker if left out."""
-
-
-class SpeakerCues(Model):
-    seat: Token
-    after: Token | None = None
-
-
-class PlayedCue(Model):
-    seat: Token
-    cue: Token
-
-
-class Games(Model):
-    limit: int = Field(default=20, ge=1, le=200)
-    before: Number | None = None
-
-
-class OneGame(Model):
-    id: Number
-
-
-class ReplayFrame(Model):
-    game: Number
-    bite: Number
-    frame: Number
-
-
-class KeptPicture(Model):
-    part: Literal["setup", "game"]
-    frame: Number
-
-
-def read(model: type[Request], arguments: Json) -> Request:
+def read(model: type[Request], arguments: Mapping[str, object]) -> Request:
     try:
         return model.model_validate(arguments)
     except ValidationError as error:

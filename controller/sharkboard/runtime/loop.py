@@ -56,7 +56,7 @@ class _Pending:
 
 
 class Loop:
-    """`snapshot`, `submit`, `submit_and_wait`, `interrupt` and `call` are for any thread."""
+    """`snapshot`, `submit`, `submit_and_wait`, `interrupt`, `call` and `wake` are for any thread."""
 
     def __init__(self, rig: Rig, game: Game, announcer: Announcer) -> None:
         self.rig, self.game, self.announcer = rig, game, announcer
@@ -118,6 +118,10 @@ class Loop:
         done: Future[T] = Future()
         self.inbox.put(partial(self._run_job, done, work))
         return self.inbox.wait_for(done)
+
+    def wake(self) -> None:
+        """Has the next step come now."""
+        self.inbox.arrived.set()
 
     def run(self, until: Callable[[], bool] = lambda: False) -> None:
         """In real time."""

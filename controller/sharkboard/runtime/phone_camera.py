@@ -12,8 +12,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from sharkboard.game.commands import RefusedError
+from sharkboard.protocol.client import Json
 from sharkboard.protocol.problems import Problem
-from sharkboard.protocol.status import PhoneCameraStatus
 from sharkvision.frame import Frame
 from sharkvision.jpeg import decode_jpeg
 from sharkvision.sources.controls import Controls
@@ -124,11 +124,9 @@ class PhoneCamera:
     def trouble(self) -> str | None:
         return problem.text if (problem := self.problem) else None
 
-    def describe(self) -> PhoneCameraStatus:
+    def describe(self) -> Json:
         holder = self.holder
-        return PhoneCameraStatus(
-            phone=holder.id if holder else None, name=holder.name if holder else None, live=not self.problem
-        )
+        return {"phone": holder and holder.id, "name": holder and holder.name, "live": not self.problem}
 
     def _wanted(self, t: float, jpeg: bytes) -> bool:
         # A sensor's noise makes every true frame differ. A camera that is switched off gives one over again.

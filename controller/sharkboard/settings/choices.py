@@ -5,10 +5,9 @@ import unicodedata
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, ValidationError
+from pydantic import AfterValidator
 
-from sharkboard.protocol.errors import SharkboardError
-from sharkboard.protocol.model import explain
+from sharkboard.protocol import requests
 from sharkboard.protocol.names import plain_name
 from sharkboard.protocol.options import Options
 from sharkboard.protocol.problems import Problem
@@ -18,13 +17,13 @@ from sharkboard.settings.stored import StoredFile
 from sharkvision.files import read_json
 
 NAME, VERSION = "choices.json", 1
-LONGEST_NAME = 24
+MAX_NAME_LENGTH = 24
 
 
 def _name(typed: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", typed).split())
-    if len(name) > LONGEST_NAME or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
-        raise ValueError(f"A name has at most {LONGEST_NAME} characters, and no control characters.")
+    if len(name) > MAX_NAME_LENGTH or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise ValueError(f"A name has at most {MAX_NAME_LENGTH} characters, and no control characters.")
     return name if plain_name(name) else ""
 
 
@@ -59,10 +58,7 @@ class ChoiceFile:
 
     def changed(self, changes: dict[str, Any]) -> Choices:
         """Names are added to those there are, and an empty one removes."""
-        try:
-            new = Choices.model_validate(dict(self.current) | changes)
-        except ValidationError as error:
-            raise SharkboardError(explain(error)[1]) from error
+        new = requests.read(Choices, dict(self.current) | changes)
         names = {colour: name for colour, name in (self.current.names | new.names).items() if name}
         return new.model_copy(update={"names": names})
 

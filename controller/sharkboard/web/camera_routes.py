@@ -10,7 +10,6 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from sharkboard.api.api import Api
-from sharkboard.api.phone_camera import claim_camera, phone_camera_of
 from sharkboard.protocol import requests
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.model import Model
@@ -29,7 +28,7 @@ class _FrameQuery(Model):
 
 class CameraRoutes:
     def __init__(self, api: Api, certificate: Certificate) -> None:
-        self._table, self._certificate = api.table, certificate
+        self._api, self._certificate = api, certificate
         self._claims, self._decoding = CapacityLimiter(2), CapacityLimiter(2)
 
     def all(self) -> list[Route]:
@@ -44,17 +43,17 @@ class CameraRoutes:
 
     async def _claim(self, request: Request) -> Response:
         holder = Holder(request.state.phone.id, request.state.phone.name)
-        camera = await to_thread.run_sync(claim_camera, self._table, holder, limiter=self._claims)
-        limits = {"short_side": camera.short_side, "longest_side": MAX_SIDE, "most_bytes": MAX_FRAME_BYTES}
-        return JSONResponse({"phone": holder.id} | limits)
+        await to_thread.run_sync(self._api.claim_camera, holder, limiter=self._claims)
+        sides = {"short_side": self._api.phone_camera.short_side, "longest_side": MAX_SIDE}
+        return JSONResponse({"phone": holder.id, **sides, "most_bytes": MAX_FRAME_BYTES})
 
     async def _release(self, request: Request) -> Response:
-        phone_camera_of(self._table).release(request.state.phone.id)
+        self._api.phone_camera.release(request.state.phone.id)
         return JSONResponse({})
 
     async def _frame(self, request: Request) -> Response:
         """The answer waits for the next ticket's turn. With no body, that is all it does."""
-        camera, phone = phone_camera_of(self._table), request.state.phone.id
+        camera, phone = self._api.phone_camera, request.state.phone.id
         camera.check_holder(phone)
         asked = requests.read(_FrameQuery, dict(request.query_params))
         used = False

@@ -1,10 +1,8 @@
-"""The API over HTTP. Each route hands over to the daemon's Api in a worker thread. See docs/api.md."""
+"""The API over HTTP: a route for each endpoint, and those for the events and for pairing."""
 
 import json
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
 
 import segno
 from anyio import CapacityLimiter, to_thread
@@ -13,128 +11,69 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from sharkboard.api.api import Api
+from sharkboard.api.endpoint import Endpoint, File
 from sharkboard.protocol.client import Json
-from sharkboard.protocol.languages import language_codes
 from sharkboard.speech.recordings import MAX_BYTES as MAX_SOUND_BYTES
 from sharkboard.web.cookie import exposed_token, keep_token, tokens_in
 from sharkboard.web.guard import API
 from sharkboard.web.limits import MAX_CONNECTIONS, MAX_JSON_BYTES, read_body
 from sharkboard.web.pairing import Pairing
 from sharkboard.web.refusals import HttpError
-from sharkboard.web.stream import Broadcast
-
-T = TypeVar("T")
+from sharkboard.web.stream import Streams
 
 
 class Routes:
-    def __init__(self, api: Api, pairing: Pairing, broadcast: Broadcast) -> None:
-        self._api, self._pairing, self._broadcast = api, pairing, broadcast
+    def __init__(self, api: Api, pairing: Pairing, streams: Streams) -> None:
+        self._api, self._pairing, self._streams = api, pairing, streams
         # Stop has threads of its own, so that it never waits behind pictures or a stuck loop.
-        self._halts, self._pictures = CapacityLimiter(MAX_CONNECTIONS), CapacityLimiter(2)
+        self._urgent, self._files = CapacityLimiter(MAX_CONNECTIONS), CapacityLimiter(2)
         self._others = CapacityLimiter(8)
 
     def all(self) -> list[Route]:
-        table: list[tuple[str, str, Callable[..., Any]]] = [
+        return [
             *(
-                (method, name, partial(self._reading if method == "GET" else self._command, name))
+                Route(f"{API}/{endpoint.path}", partial(self._answer, name), methods=[endpoint.method])
                 for name, endpoint in self._api.endpoints.items()
-                if (method := endpoint.method)
+                if endpoint.method
             ),
-            ("GET", "events", self._events),
-            ("GET", "languages", self._languages),
-            ("GET", "camera", self._camera),
-            ("GET", "games/{id:int}", self._game),
-            ("GET", "games/{id:int}/bites/{bite:int}/{frame:int}", self._replay),
-            ("GET", "games/{id:int}/bites/{bite:int}/clip.mp4", self._clip),
-            ("GET", "export.csv", partial(self._export, "csv", "text/csv")),
-            ("GET", "export.json", partial(self._export, "json", "application/json")),
-            ("GET", "report.zip", self._report),
-            ("GET", "report/{part}/{frame:int}", self._kept_picture),
-            ("PUT", "words/{key}", self._record),
-            ("POST", "pair", self._admit),
-            ("POST", "invite", self._invite),
-            ("GET", "phones", self._phones),
-            ("DELETE", "phones/{id:int}", self._unpair),
+            Route(f"{API}/events", self._events),
+            Route(f"{API}/pair", self._admit, methods=["POST"]),
+            Route(f"{API}/invite", self._invite, methods=["POST"]),
+            Route(f"{API}/phones", self._phones),
+            Route(f"{API}/phones/{{id:int}}", self._unpair, methods=["DELETE"]),
         ]
-        return [Route(f"{API}/{path}", handler, methods=[method]) for method, path, handler in table]
 
-    async def _run(self, work: Callable[[], T], lane: CapacityLimiter | None = None) -> T:
-        return await to_thread.run_sync(work, limiter=lane or self._others)
-
-    async def _reading(self, name: str, request: Request) -> Response:
-        known = self._api.endpoints[name].request.model_fields
-        query = {key: value for key, value in request.query_params.items() if key in known}
-        return JSONResponse(await self._run(partial(self._api.ask, name, **query)))
-
-    async def _command(self, name: str, request: Request) -> Response:
-        arrived = self._api.now()
-        if self._api.endpoints[name].urgent:  # Whatever the body holds.
-            reply = await self._run(partial(self._api.answer, name, {}, arrived), self._halts)
-        else:
-            arguments, phone = await _read_json(request), request.state.phone.id
-            reply = await self._run(partial(self._api.answer, name, arguments, arrived, phone))
-        self._broadcast.refresh()
-        return JSONResponse(reply)
+    async def _answer(self, name: str, request: Request) -> Response:
+        arrived, endpoint = self._api.now(), self._api.endpoints[name]
+        arguments = await _arguments(endpoint, request)
+        threads = self._urgent if endpoint.urgent else self._files if endpoint.gives_file else self._others
+        reply = await to_thread.run_sync(
+            self._api.answer, name, arguments, arrived, request.state.phone.id, limiter=threads
+        )
+        if not isinstance(reply, File):
+            return JSONResponse(reply)
+        headers = {"Content-Disposition": f'attachment; filename="{reply.name}"'} if reply.name else None
+        if isinstance(reply.content, bytes):
+            return Response(reply.content, 200, headers, reply.media_type)
+        return StreamingResponse(reply.content, 200, headers, reply.media_type)
 
     async def _events(self, request: Request) -> Response:
         phone, phones = request.state.phone, self._pairing.phones
-        return self._broadcast.response(
-            request.query_params.get("status") == "1", lambda: phone in phones.all
-        )
-
-    async def _languages(self, _request: Request) -> Response:
-        return JSONResponse({"languages": language_codes()})
-
-    async def _camera(self, request: Request) -> Response:
-        take = partial(self._api.picture, request.query_params.get("view", "camera"))
-        return Response(await self._run(take, self._pictures), media_type="image/jpeg")
-
-    async def _game(self, request: Request) -> Response:
-        return JSONResponse(await self._run(partial(self._api.ask, "game", **request.path_params)))
-
-    async def _replay(self, request: Request) -> Response:
-        fetch = partial(self._api.replay, *(request.path_params[key] for key in ("id", "bite", "frame")))
-        return Response(await self._run(fetch, self._pictures), media_type="image/jpeg")
-
-    async def _clip(self, request: Request) -> Response:
-        game, bite = request.path_params["id"], request.path_params["bite"]
-        headers = {"Content-Disposition": f'attachment; filename="sharkboard-{game}-{bite + 1}.mp4"'}
-        clip = await self._run(partial(self._api.clip, game, bite), self._pictures)
-        return Response(clip, 200, headers, "video/mp4")
-
-    async def _export(self, form: str, media_type: str, request: Request) -> Response:
-        headers = {"Content-Disposition": f'attachment; filename="sharkboard.{form}"'}
-        language = request.query_params.get("language", "en")
-        pieces = await self._run(partial(self._api.export, form, language))
-        return StreamingResponse(pieces, 200, headers, media_type)
-
-    async def _report(self, _request: Request) -> Response:
-        headers = {"Content-Disposition": 'attachment; filename="sharkboard-report.zip"'}
-        pieces = await self._run(self._api.report_file, self._pictures)
-        return StreamingResponse(pieces, 200, headers, "application/zip")
-
-    async def _kept_picture(self, request: Request) -> Response:
-        fetch = partial(self._api.kept_picture, **request.path_params)
-        return Response(await self._run(fetch, self._pictures), media_type="image/jpeg")
-
-    async def _record(self, request: Request) -> Response:
-        sound = await read_body(request, MAX_SOUND_BYTES)
-        key, language = request.path_params["key"], request.query_params.get("language")
-        await self._run(partial(self._api.record_word, key, sound, language))
-        return await self._reading("words", request)
+        return self._streams.response(request.query_params.get("status") == "1", lambda: phone in phones.all)
 
     async def _admit(self, request: Request) -> Response:
         given = await _read_json(request)
         if not isinstance(code := given.get("code"), str):
             raise HttpError(400, "invalid", 'Send the code as text, like {"code": "123456"}.')
-        admitted = await self._run(partial(self._pairing.admit, code, str(given.get("name", ""))))
+        name = str(given.get("name", ""))
+        admitted = await to_thread.run_sync(self._pairing.admit, code, name, limiter=self._others)
         response = JSONResponse(admitted)
         keep_token(request, response, admitted["token"])
         return response
 
-    async def _invite(self, _request: Request) -> Response:
-        invitation = await self._run(self._pairing.invite)
-        qr = await self._run(lambda: segno.make(invitation["url"]).svg_data_uri(light="white", omitsize=True))
+    def _invite(self, _request: Request) -> Response:
+        invitation = self._pairing.invite()
+        qr = segno.make(invitation["url"]).svg_data_uri(light="white", omitsize=True)
         return JSONResponse(invitation | {"qr": qr})
 
     async def _phones(self, request: Request) -> Response:
@@ -145,8 +84,19 @@ class Routes:
                 keep_token(request, response, token)
         return response
 
-    async def _unpair(self, request: Request) -> Response:
-        return JSONResponse(await self._run(partial(self._pairing.unpair, request.path_params["id"])))
+    def _unpair(self, request: Request) -> Response:
+        return JSONResponse(self._pairing.unpair(request.path_params["id"]))
+
+
+async def _arguments(endpoint: Endpoint, request: Request) -> Json:
+    if endpoint.urgent:  # Whatever the body holds.
+        return {}
+    if endpoint.method == "POST":
+        return await _read_json(request)
+    known = endpoint.arguments.model_fields
+    arguments = {key: value for key, value in request.query_params.items() if key in known}
+    body = {"sound": await read_body(request, MAX_SOUND_BYTES)} if endpoint.method == "PUT" else {}
+    return arguments | request.path_params | body
 
 
 async def _read_json(request: Request) -> Json:

@@ -28,7 +28,7 @@ from sharkboard.web.pairing import Pairing
 from sharkboard.web.phones import Phones
 from sharkboard.web.refusals import HttpError, refusal
 from sharkboard.web.routes import Routes
-from sharkboard.web.stream import Broadcast
+from sharkboard.web.stream import Streams
 from sharkvision.errors import VisionError
 
 CLOSING_SECONDS = 2
@@ -45,10 +45,11 @@ def serve_page(
     pairing.on_unpaired = api.release_phone
     for command, handle in pairing.commands().items():
         api.add(command, handle)
-    with listener, closing(pairing.phones), closing(Broadcast(api)) as broadcast:
+    streams = Streams(api.feed)
+    with listener, closing(pairing.phones):
         app = Starlette(
             routes=[
-                *Routes(api, pairing, broadcast).all(),
+                *Routes(api, pairing, streams).all(),
                 *CameraRoutes(api, certificate).all(),
                 *(Route(at, pages.serve) for at in pages.paths),
             ],
@@ -74,7 +75,7 @@ def serve_page(
         try:
             yield pairing
         finally:
-            broadcast.close()
+            streams.close()
             server.should_exit = True
             thread.join(CLOSING_SECONDS)
 
