@@ -14,9 +14,9 @@ from sharkboard.power.logbook import MAX_SAMPLES
 from sharkboard.protocol.chemistry import Chemistry
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.settings.power import PowerSettings
-from sharkboard.settings.sections import Settings
 from sharkboard.simulator.electrics import WIRED, Electrics, Fault
 from sharkboard.simulator.simulation import Simulation
+from tools.games.playing import simulated_settings
 from tools.power.discharges import load_discharges
 
 VERSION_1 = """{"version": 1,
@@ -46,7 +46,7 @@ class Lockstep:
 def test_a_real_curve_through_the_mock_chip_warns_and_then_stops_the_controller(shared):
     log = next(log for log in load_discharges(shared) if log.load == 0.5)
     quicker, told = 20, []
-    with open_loop(Settings(camera={"source": "none"}), Simulation(0), aloud=False) as loop:
+    with open_loop(simulated_settings(camera={"source": "none"}), Simulation(0), aloud=False) as loop:
         electrics = loop.rig.electrics
 
         def cell_volts():

@@ -6,15 +6,15 @@ from sharkboard.app.wiring import open_loop
 from sharkboard.diagnostics.bench import SIMULATION
 from sharkboard.diagnostics.local_bench import LocalBench
 from sharkboard.game.phase import Phase
-from sharkboard.settings.sections import Settings
 from sharkboard.simulator.electrics import Electrics
 from sharkboard.simulator.simulation import Simulation
 from tests.firmware.stand_in import StandInPico
+from tools.games.playing import simulated_settings
 
 
 @pytest.mark.parametrize("mishap", [None, "reset", "freeze", "ctrl-z"])
 def test_what_befalls_a_countdown_voids_the_run(mishap):
-    with open_loop(Settings(), Simulation(0, drawn=False), aloud=False) as loop:
+    with open_loop(simulated_settings(), Simulation(0, drawn=False), aloud=False) as loop:
         rig, ran, counted = loop.rig, [], []
         rig.electrics = Electrics()
         pico = StandInPico(rig.electrics)

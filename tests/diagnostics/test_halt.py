@@ -11,7 +11,7 @@ from sharkboard.diagnostics import bench, halt
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.settings.backlog import Backlog
 from sharkboard.settings.power import PowerSettings
-from sharkboard.simulator.electrics import Electrics
+from sharkboard.simulator.electrics import WIRED, Electrics
 
 DEAF_OWNER = """
 import signal, sys
@@ -38,7 +38,7 @@ def pin(tmp_path, monkeypatch):
 
 
 def daemon_status(simulated=False, **trouble):
-    power = Electrics(settings=None if simulated else PowerSettings()).drive().status().model_dump()
+    power = Electrics(settings=WIRED if simulated else PowerSettings()).drive().status().model_dump()
     return {
         "simulated": simulated,
         "power": power,

@@ -32,15 +32,15 @@ from sharkboard.game.events import Draw, Winner
 from sharkboard.history.store import Store
 from sharkboard.protocol.paths import SIMULATED
 from sharkboard.settings.choices import ChoiceFile
-from sharkboard.settings.sections import Settings
 from sharkboard.simulator.playing import play_out
 from sharkboard.simulator.rig import _calibration
 from sharkboard.simulator.simulation import Simulation
 from sharkboard.speech.recordings import Recordings, as_wav
 from sharkboard.web.phones import Phones
 from sharkvision.calibration import load_calibration, save_calibration
+from tools.games.playing import simulated_settings
 
-SETTINGS = Settings(speech={"volume": 0})
+SETTINGS = simulated_settings(speech={"volume": 0})
 WORD = as_wav((8000 * np.sin(np.arange(8000) / 8)).astype(np.int16))
 
 

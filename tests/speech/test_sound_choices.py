@@ -21,6 +21,7 @@ from tests.daemon.night import Night, night
 from tests.devices.alsa import HDMI, JACK, USB, Alsa
 from tests.speech.hub import NAME, by_piper, install_piper, serve_hub
 from tests.speech.test_own_voices import recording
+from tools.games.playing import simulated_settings
 
 
 @pytest.fixture(autouse=True)
@@ -36,7 +37,7 @@ def alsa(tmp_path, monkeypatch):
 @contextmanager
 def aloud(folder):
     with (
-        open_loop(Settings(), Simulation(0, drawn=False)) as loop,
+        open_loop(simulated_settings(), Simulation(0, drawn=False)) as loop,
         open_api(loop, Settings(), True, folder) as api,
     ):
         yield Night(api, [])

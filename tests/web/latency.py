@@ -27,13 +27,13 @@ from sharkboard.devices import drive, sound_cards
 from sharkboard.devices.mixer import Mixer
 from sharkboard.game.events import Roll
 from sharkboard.runtime import real_rig
-from sharkboard.settings.sections import Settings
-from sharkboard.simulator.electrics import Electrics, wired
+from sharkboard.simulator.electrics import Electrics
 from sharkboard.simulator.table import SimulatedTable
 from sharkvision.calibration import save_calibration
 from sharkvision.frame import Frame
 from sharkvision.learning import calibrate
 from tests.web.phones import five_phones
+from tools.games.playing import simulated_settings
 
 TARGET_MS = 50
 THROWS_A_GAME = 3
@@ -126,7 +126,7 @@ def main():
             patch.object(Mixer, "_mix", table.noting(Mixer._mix)),
         ):
             stack.enter_context(stand_in)
-        loop, api = stack.enter_context(host(wired(Settings()), None, 0))
+        loop, api = stack.enter_context(host(simulated_settings(), None, 0))
         loop.listeners.append(table.hear)
         loop.after_step.append(lambda: table.electrics.advance(loop.now))
 

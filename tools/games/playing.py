@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 from dataclasses import dataclass
 from math import inf
+from typing import Any
 
 from sharkboard.app.wiring import open_loop
 from sharkboard.game.commands import Start
@@ -10,10 +11,16 @@ from sharkboard.game.events import Doubt, Eaten, Winner
 from sharkboard.power.alerts import Alert
 from sharkboard.settings.sections import Settings
 from sharkboard.simulator.playing import play_out
-from sharkboard.simulator.simulation import Simulation
+from sharkboard.simulator.simulation import SIMULATED_DEVICES, Simulation
 
 TRIPS = {notice.value for notice in Alert if notice.stops}
 EARLY_SECONDS = 0.75
+
+
+def simulated_settings(**sections: Any) -> Settings:
+    """With a motor and a meter, unless `sections` say otherwise."""
+    devices = {name: values | sections.get(name, {}) for name, values in SIMULATED_DEVICES.items()}
+    return Settings.model_validate(sections | devices)
 
 
 @contextmanager
@@ -22,7 +29,7 @@ def simulated(
 ):
     """A loop on a simulated table, and the list that its events go to."""
     table = Simulation(seed, fast_start, drawn, reaction, calibrated=calibrated, children=children or {})
-    with open_loop(Settings(**sections), table, aloud=False) as loop:
+    with open_loop(simulated_settings(**sections), table, aloud=False) as loop:
         events = []
         loop.listeners.append(events.append)
         yield loop, events

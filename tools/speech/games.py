@@ -25,11 +25,11 @@ from sharkboard.app.wiring import open_loop
 from sharkboard.game.commands import Start
 from sharkboard.game.events import Event, Roll
 from sharkboard.protocol.audio import SAMPLE_RATE, Samples
-from sharkboard.settings.sections import Settings
 from sharkboard.simulator.playing import play_out
 from sharkboard.simulator.simulation import Simulation
 from sharkboard.speech.effects import Effect, effect_clip
 from sharkboard.speech.recordings import as_wav
+from tools.games.playing import simulated_settings
 
 FADE = SAMPLE_RATE // 200  # An effect that a word ends fades under the word's first 5 ms.
 AROUND = SAMPLE_RATE // 2  # of the sound before and after a call, for the recogniser
@@ -135,7 +135,7 @@ def capture(seed: int, real_time: bool = False, **sections: Any) -> Capture:
     with ExitStack() as stack:
         stack.enter_context(patch("miniaudio.PlaybackDevice", open_card))
         stack.enter_context(patch("sharkboard.devices.speaker.POLL_SECONDS", 3600))
-        loop = stack.enter_context(open_loop(Settings(**sections), Simulation(seed, drawn=False)))
+        loop = stack.enter_context(open_loop(simulated_settings(**sections), Simulation(seed, drawn=False)))
         step = loop.game.step
 
         def timed_step(*arguments: Any) -> list[Event]:

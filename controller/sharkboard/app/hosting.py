@@ -12,14 +12,13 @@ from sharkboard.api.server import claim, serve
 from sharkboard.app.notify import Systemd
 from sharkboard.app.services import open_api
 from sharkboard.app.signals import exit_on_signals
-from sharkboard.app.wiring import open_loop, simulated_by_default
+from sharkboard.app.wiring import choose_settings, open_loop
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.languages import language_code
 from sharkboard.protocol.paths import DOUBT_PICTURE, SIMULATED, socket_file, state_folder
 from sharkboard.runtime.loop import Loop
-from sharkboard.settings.reader import read_settings_file
-from sharkboard.settings.sections import CameraSettings, Settings
-from sharkboard.simulator.simulation import Simulation
+from sharkboard.settings.sections import Settings
+from sharkboard.simulator.simulation import SIMULATED_DEVICES, Simulation
 
 SWITCH_SECONDS = 0.001  # A Stop passes through several threads, and Python's usual 5 ms is paid in each.
 
@@ -27,12 +26,11 @@ SWITCH_SECONDS = 0.001  # A Stop passes through several threads, and Python's us
 def choose_table(
     file: Path | None, language: str | None, simulate: bool, seed: int | None, fast_start: bool = False
 ) -> tuple[Settings, Simulation | None]:
-    found = read_settings_file(file)
-    settings = found.settings
+    settings, simulate = choose_settings(file, simulate)
     if language is not None:
         speech = settings.speech.model_copy(update={"language": language_code(language)})
         settings = settings.model_copy(update={"speech": speech})
-    if not (simulate or simulated_by_default(found)):
+    if not simulate:
         return settings, None
     return settings, Simulation(random.randrange(10_000) if seed is None else seed, fast_start)
 
@@ -62,7 +60,8 @@ def host_daemon(
         if file and not file.is_file():
             raise
         broken = error.problem.under("settings", "Then restart Sharkboard.")
-        settings = Settings(camera=CameraSettings(source="none"))
+        devices = SIMULATED_DEVICES if simulate else {}
+        settings = Settings.model_validate(devices | {"camera": {"source": "none"}})
         table = Simulation(seed or 0) if simulate else None
     table = table and replace(table, speed=speed, calibrated=calibrated, answers=False)
     with host(settings, table, seed, language, as_daemon=True) as (loop, api):

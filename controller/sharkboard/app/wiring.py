@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from random import Random
 
 from sharkboard.app.sound import open_announcer
@@ -11,14 +12,22 @@ from sharkboard.game.game import Game
 from sharkboard.power.interlock import QUEUE_SECONDS, Interlock
 from sharkboard.runtime.loop import Loop
 from sharkboard.runtime.rig import Rig
-from sharkboard.settings.reader import SettingsFile
+from sharkboard.settings.reader import SettingsFile, read_settings_file
 from sharkboard.settings.sections import Settings
-from sharkboard.simulator.simulation import Simulation
+from sharkboard.simulator.simulation import SIMULATED_DEVICES, Simulation
 
 
 def simulated_by_default(file: SettingsFile) -> bool:
     """Only on a computer that is no Raspberry Pi, and whose settings name no device."""
     return not on_a_pi() and not file.names_devices
+
+
+def choose_settings(file: Path | None, simulate: bool, real: bool = False) -> tuple[Settings, bool]:
+    """The settings, and whether the table is simulated. Either flag goes before `simulated_by_default`."""
+    found = read_settings_file(file, SIMULATED_DEVICES if simulate else None)
+    if simulate or real or not simulated_by_default(found):
+        return found.settings, simulate
+    return Settings.model_validate(dict(found.settings) | SIMULATED_DEVICES), True
 
 
 @contextmanager

@@ -83,12 +83,10 @@ def open_bench(
             raise error
         yield _announced(Bench(Source("daemon", status["simulated"])))
         return
-    from sharkboard.app.wiring import simulated_by_default
+    from sharkboard.app.wiring import choose_settings
     from sharkboard.diagnostics.local_bench import device_bench, simulated_bench
-    from sharkboard.settings.reader import read_settings_file
 
-    found = read_settings_file(settings_file)
-    settings, simulate = found.settings, simulate or (simulated_by_default(found) and not real)
+    settings, simulate = choose_settings(settings_file, simulate, real)
     with simulated_bench(settings, fault) if simulate else device_bench(settings, moves) as bench:
         yield _announced(bench)
 

@@ -2,20 +2,19 @@
 
 from math import exp, sin
 from random import Random
-from typing import TypeVar
 
 from sharkboard.devices.drive import Drive, open_meter
 from sharkboard.devices.mcp3008 import AMPS_CHANNEL, PRESENCE_CHANNEL, VOLTS_CHANNEL
 from sharkboard.devices.meter import REFERENCE_VOLTS
 from sharkboard.devices.motor import Motor
 from sharkboard.power.progress import Position
-from sharkboard.settings.power import MeterSettings, MotorSettings, PowerSettings
+from sharkboard.settings.power import PowerSettings
 from sharkboard.simulator.electrics_chip import MockBoard
 from sharkboard.simulator.faults import Fault
+from sharkboard.simulator.simulation import SIMULATED_DEVICES
 from sharkboard.simulator.toy import Toy
 
-WIRED = PowerSettings(motor=MotorSettings(kind="gpio"), meter=MeterSettings(kind="mcp3008"))
-AnySettings = TypeVar("AnySettings", bound=PowerSettings)
+WIRED = PowerSettings.model_validate(SIMULATED_DEVICES)
 CAPACITY_MAH = 1700.0
 WINDING_OHMS = 1.6
 RUNNING_AMPS = 0.2
@@ -29,30 +28,20 @@ WORN_LOAD = 0.25
 CHARGES: dict[Fault | None, float] = {Fault.FLAT_PACK: 0.0, Fault.TIRED_PACK: 0.08}
 
 
-def wired(settings: AnySettings) -> AnySettings:
-    """The simulated shark has a motor and an MCP3008, unless the settings say `none` outright."""
-    parts = {}
-    for name in ("motor", "meter"):
-        part = getattr(settings, name)
-        if part.kind != "none" or "kind" not in part.model_fields_set:
-            parts[name] = part.model_copy(update={"kind": getattr(WIRED, name).kind})
-    return settings.model_copy(update=parts)
-
-
 class Electrics:
     def __init__(
         self,
         seed: int = 0,
         fault: Fault | None = None,
         charge: float = 1.0,
-        settings: PowerSettings | None = None,
+        settings: PowerSettings = WIRED,
         toy: Toy | None = None,
     ) -> None:
         self.toy = toy or Toy()
         self.turns = 0.0
         """Of the cam."""
         self._travelled = 0.0
-        self.settings = settings or WIRED
+        self.settings = settings
         self.fault = fault
         self.charge = charge
         self.hand_switch = False

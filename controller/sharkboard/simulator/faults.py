@@ -1,4 +1,4 @@
-"""What can be wrong with the simulated pack and motor. Apart from `electrics`, which is slow to import."""
+"""What can be wrong with the simulated pack and motor. Not in `electrics`, which is slow to import."""
 
 from enum import StrEnum
 

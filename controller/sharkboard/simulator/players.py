@@ -126,6 +126,6 @@ class Players:
         return min(piece.space + self._owed[piece.colour], last_free)
 
     def _stand(self, space: int, lane: int, care: float = 1.0) -> Stand:
-        along, across, skew = (self._random.uniform(-most, most) / care for most in (0.2, 0.008, 0.35))
+        along, across, skew = (self._random.uniform(-limit, limit) / care for limit in (0.2, 0.008, 0.35))
         radius = self.world.toy.lane_radius(lane) + across
         return Stand(self.world.toy.centre(space) + along, radius, skew, *self.world.toy.bite(radius, skew))

@@ -9,18 +9,18 @@ from sharkboard.protocol.errors import SharkboardError
 from sharkboard.runtime.loop import Loop
 from sharkboard.simulator.rig import SimulatedRig
 
-LONGEST_GAME_SECONDS = 15 * 60
+MAX_GAME_SECONDS = 15 * 60
 
 
 def seat_family(loop: Loop, rig: SimulatedRig) -> None:
-    heard: list[Event] = []
+    events: list[Event] = []
 
     def react() -> None:
-        for command in rig.react(heard, loop.game):
+        for command in rig.react(events, loop.game):
             loop.submit(command)
-        heard.clear()
+        events.clear()
 
-    loop.listeners.append(heard.append)
+    loop.listeners.append(events.append)
     loop.after_step.append(react)
 
 
@@ -36,7 +36,7 @@ def _play_round(loop: Loop, start: Start) -> None:
     while not started.done():
         loop.step()
     started.result()
-    deadline = loop.now + LONGEST_GAME_SECONDS
+    deadline = loop.now + MAX_GAME_SECONDS
     while loop.busy:
         loop.step()
         if loop.now > deadline:

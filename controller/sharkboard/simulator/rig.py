@@ -20,7 +20,7 @@ from sharkboard.runtime.calibration_file import CalibrationFile
 from sharkboard.runtime.frames import BUSY_FRAME_SECONDS, Frames
 from sharkboard.runtime.rig import equip
 from sharkboard.settings.sections import Settings
-from sharkboard.simulator.electrics import Electrics, wired
+from sharkboard.simulator.electrics import Electrics
 from sharkboard.simulator.family import Family
 from sharkboard.simulator.simulation import Simulation
 from sharkboard.simulator.table import SimulatedTable
@@ -45,12 +45,14 @@ class _HandsEverywhere(View):
 
 class SimulatedRig:
     calibration_file: CalibrationFile | None = None
-    phone_camera = None
     """The simulated table is new at every start, so its calibration is not kept."""
+    phone_camera = None
     faults: Sequence[Problem] = ()
 
     def __init__(self, settings: Settings, simulation: Simulation) -> None:
-        settings = wired(settings)
+        if settings.meter.kind == "pico":  # Only the MCP3008 is simulated.
+            meter = settings.meter.model_copy(update={"kind": "mcp3008"})
+            settings = settings.model_copy(update={"meter": meter})
         self._simulation, self._settings = simulation, settings
         toy = Toy(spaces=settings.board.spaces, steps=settings.simulator.steps)
         self.electrics = Electrics(simulation.seed, settings=settings, toy=toy)

@@ -11,7 +11,7 @@ from sharkboard.simulator.world import Routine, World
 from sharkvision.sighting import BLANK
 
 _SWITCHED_OFF_AFTER = 1.0
-_GLANCE = 0.05
+_POLL_SECONDS = 0.05
 _RIM = 1.15
 _FIDGET_SECONDS = 3.0
 
@@ -60,13 +60,13 @@ def rest_an_arm(world: World, seat: float, owner: int) -> Routine:
     """It lies at the board's rim from the start, shifts a few times, and stays."""
     arm = Limb(seat, owner)
     world.limbs.append(arm)
-    for shift, seconds in ((0.0, _GLANCE), (0.12, 1.0), (-0.06, 1.0)):
+    for shift, seconds in ((0.0, _POLL_SECONDS), (0.12, 1.0), (-0.06, 1.0)):
         spot = Point(_RIM * math.cos(seat + shift), _RIM * math.sin(seat + shift), -0.1)
         yield arm.glide(spot, world.now, seconds) + _FIDGET_SECONDS
 
 
 def switch_off_when_decided(world: World) -> Routine:
     while (verdict := world.verdict(0.0)) is None:
-        yield _GLANCE
+        yield _POLL_SECONDS
     yield max(verdict.t + _SWITCHED_OFF_AFTER - world.now, 0.0)
     world.drive = 0.0

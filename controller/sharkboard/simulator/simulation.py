@@ -1,7 +1,10 @@
-"""Which table to simulate. Apart from the simulator, which is slow to import."""
+"""Which table to simulate. It has a module of its own because the simulator is slow to import."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+
+SIMULATED_DEVICES = {"motor": {"kind": "gpio"}, "meter": {"kind": "mcp3008"}}
+"""The defaults of the settings on a simulated table."""
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from sharkboard.simulator.players import Players
 from sharkboard.simulator.toy import LANES
 from sharkboard.simulator.world import Routine
 
-_LANDING = 1.33
-_RELEASE = 1.85
-_PATIENCE = 0.1
-_SWIMMING = 0.1
+_LANDING_RADIUS = 1.33
+_RELEASE_RADIUS = 1.85
+_POLL_SECONDS = 0.1
+_MIN_DRIVE = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,14 +55,14 @@ class Thrower:
         """Throws whenever the game is on and the fish have moved. It never ends."""
         while True:
             while not self._game_is_on() or self._players.moving:
-                yield _PATIENCE
+                yield _POLL_SECONDS
             yield from self.throw()
             self._players.hear(self.throws[-1].faces)
             yield self._random.uniform(0.5, 0.9)
             yield from self._pick_up(self.throws[-1])
 
     def throw(self) -> Routine:
-        world, hand, start = self._world, self._hand, self._beside(_RELEASE, 0.0)._replace(z=0.2)
+        world, hand, start = self._world, self._hand, self._beside(_RELEASE_RADIUS, 0.0)._replace(z=0.2)
         world.limbs.append(hand)
         yield hand.glide(start, world.now, 0.3)
         dice = self._die(start, -1), self._die(start, 1)
@@ -72,7 +72,7 @@ class Thrower:
         yield self.throws[-1].rests - world.now
 
     def _game_is_on(self) -> bool:
-        return self._world.drive > _SWIMMING if self.in_play is None else self.in_play
+        return self._world.drive > _MIN_DRIVE if self.in_play is None else self.in_play
 
     def _pick_up(self, throw: Throw) -> Routine:
         world, hand = self._world, self._hand
@@ -85,7 +85,7 @@ class Thrower:
 
     def _die(self, start: Point, side: int) -> Die:
         random = self._random
-        end = self._beside(_LANDING + random.uniform(-0.06, 0.06), side * random.uniform(0.09, 0.2))
+        end = self._beside(_LANDING_RADIUS + random.uniform(-0.06, 0.06), side * random.uniform(0.09, 0.2))
         return Die(tuple(random.choices(self._faces, k=6)), start, end, random.uniform(0, math.tau))
 
     def _beside(self, out: float, across: float) -> Point:

@@ -1,4 +1,9 @@
-"""What is truly on the simulated table, and how the shark changes it. People act on it through routines."""
+"""What is truly on the simulated table, and how the shark changes it.
+
+The world has no clock and no threads. What a person does is a routine: a generator that yields the seconds to
+wait. Each wakes at its own time, and the moment of a bite is worked out exactly, so a seed gives the same
+game whatever the size of the steps.
+"""
 
 import heapq
 import itertools
@@ -11,7 +16,6 @@ from sharkboard.simulator.limbs import Limb, Point
 from sharkboard.simulator.toy import Toy
 
 Routine = Iterator[float]
-"""Something that a person does. It yields the seconds to wait before it goes on."""
 
 BEHIND_THE_LINE = -0.1
 _NEARLY = 0.9
@@ -134,7 +138,6 @@ class World:
         return bool(self._agenda)
 
     def step(self, now: float) -> None:
-        """Routines wake at their own times, so the size of the steps does not change the game."""
         while self._agenda and self._agenda[0][0] <= now:
             due, _, routine = heapq.heappop(self._agenda)
             self._swim(due)
