@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from random import Random
 from typing import Protocol
 
@@ -12,12 +11,13 @@ from sharkboard.game.equipment import Equipment
 from sharkboard.game.events import Event, Moved, Notice, Reminder, Roll, Spared, Started
 from sharkboard.game.head_starts import head_starts
 from sharkboard.game.pace import EvenProgress
-from sharkboard.game.round import Round, SurvivalRound
+from sharkboard.game.referee import Referee
+from sharkboard.game.round import Round
 from sharkboard.game.scene import Scene
 from sharkboard.game.stopwatch import Stopwatch
 from sharkboard.game.throws import Throws
 from sharkboard.protocol.options import Options
-from sharkvision.sighting import Sighting, Track
+from sharkvision.sighting import Sighting
 
 COASTING_SECONDS = 1.0
 
@@ -25,6 +25,10 @@ COASTING_SECONDS = 1.0
 class Judge(Protocol):
     def watch(self, sighting: Sighting) -> list[Call]: ...
     def reopen(self, fish: str) -> None: ...
+
+
+NewJudge = Callable[[Scene, Mapping[str, int]], Judge]
+"""From the scene and each fish's start space."""
 
 
 class Chase:
@@ -35,17 +39,17 @@ class Chase:
         options: Options,
         dice: Random,
         scene: Scene | None,
-        appoint: Callable[[Scene, Mapping[str, int]], Judge],
+        new_referee: NewJudge = Referee,
     ) -> None:
         self._equipment, self._options, self._scene = equipment, options, scene
         self.head_starts = head_starts(options, equipment)
-        self._track = _with_head_starts(scene.track, self.head_starts) if scene else None
-        self._referee = appoint(scene, self._track.starts) if scene and self._track else None
+        starts = scene.track.starts if scene else {}
+        self._starts = {fish: start + self.head_starts.get(fish, 0) for fish, start in starts.items()}
+        self._referee = new_referee(scene, self._starts) if scene else None
         self.played, self._shark_time = Stopwatch(), Stopwatch()
-        if options.game == "survival":
-            self.round: Round = SurvivalRound(players, self.played.at)
-        else:
-            self.round = Round(players, options.draw_seconds, self._shark_time.at)
+        survival = options.game == "survival"
+        clock = self.played if survival else self._shark_time
+        self.round = Round(players, options.draw_seconds, clock.at, survival)
         self.disputes = Disputes(self.round, self._shark_time.at, options.suggest_only)
         self.throws = Throws(self.round, equipment, options, dice, scene)
         self._travelled_before = scene.travelled if scene else 0.0
@@ -54,7 +58,7 @@ class Chase:
         self._halted_at = -math.inf
 
     def opening(self, now: float) -> list[Event]:
-        astray = self._scene.off_their_starts(self._track.starts) if self._scene and self._track else ()
+        astray = self._scene.off_their_starts(self._starts) if self._scene else ()
         reminders = [
             Reminder(now, "head_start" if fish in self.head_starts else "wrong_start", fish)
             for fish in self.round.players
@@ -79,11 +83,11 @@ class Chase:
     def settle(self, now: float) -> list[Event]:
         seen_until = self._scene.last.t if self._scene else now
         if self._options.game != "survival":
-            self.disputes.question_unseen_winner()
+            self.disputes.question_unseen_winner(now)
         return self.round.settle(now, seen_until if self._can_bite(now) else math.inf)
 
     def play(self, now: float, speaker_free: bool) -> list[Event]:
-        for fish in self.disputes.fair_game_again(now):
+        for fish in self.disputes.end_grace(now):
             if self._referee:
                 self._referee.reopen(fish)
         return self.throws.step(
@@ -91,7 +95,9 @@ class Chase:
         )
 
     def may_rest(self, now: float) -> bool:
-        return self.throws.may_rest and not self.round.needs_the_shark(now)
+        """Not if that could leave a bite unclear, or split a draw."""
+        biting = any(case.open for case in self.round.cases.values()) or self.round.window_open(now)
+        return self.throws.may_rest and not biting
 
     def set_resting(self, resting: bool, now: float) -> None:
         self._shark_time.run(not resting, now)
@@ -121,7 +127,3 @@ class Chase:
             return self._equipment.spaces / self._equipment.shark_speed
         laps = (self._scene.travelled - self._travelled_before) / self._scene.track.spaces
         return self._shark_time.at(now) / laps if laps > 0 else math.inf
-
-
-def _with_head_starts(track: Track, spaces: dict[str, int]) -> Track:
-    return replace(track, starts={fish: start + spaces.get(fish, 0) for fish, start in track.starts.items()})

@@ -83,7 +83,8 @@ class TryBite:
 Launch = Start | RunShark | Park | TryBite
 """What sets the shark going between games."""
 Halt = Pause | Stop | EndRun
-Command = Launch | Halt | Resume | MarkEaten | Spare | RaiseDoubt
+Ruling = MarkEaten | Spare | RaiseDoubt
+Command = Launch | Halt | Resume | Ruling
 
 
 class RefusedError(SharkboardError):
@@ -95,6 +96,10 @@ class RefusedError(SharkboardError):
     @classmethod
     def of(cls, problem: Problem) -> "RefusedError":
         return cls(problem.kind, problem.text, **problem.figures)
+
+
+def fish_named(ruling: Ruling) -> tuple[str, ...]:
+    return ruling.fish if isinstance(ruling, MarkEaten) else tuple(filter(None, [ruling.fish]))
 
 
 def fish_meant(named: tuple[str, ...], in_doubt: str | None) -> tuple[str, ...]:

@@ -1,11 +1,10 @@
 """The evening at one table, game after game: what people may ask, and what the game asks of the interlock."""
 
 import math
-from collections.abc import Callable, Mapping
 from random import Random
 
 from sharkboard.game import commands, events, manoeuvres
-from sharkboard.game.chase import Chase, Judge
+from sharkboard.game.chase import Chase, NewJudge
 from sharkboard.game.commands import BUSY, NO_GAME, Command, RefusedError
 from sharkboard.game.equipment import Equipment
 from sharkboard.game.events import Event
@@ -13,7 +12,7 @@ from sharkboard.game.flaws import flaw_problem
 from sharkboard.game.head_starts import head_starts
 from sharkboard.game.lineup import check_dice, choose_players, fewest_players
 from sharkboard.game.match import MAX_BREAK_SECONDS, Outcome, options_for
-from sharkboard.game.phase import BETWEEN_GAMES, TRANSITIONS, UNDER_WAY, Phase, Trigger
+from sharkboard.game.phase import BETWEEN_GAMES, NEXT_PHASES, UNDER_WAY, Phase
 from sharkboard.game.referee import Referee
 from sharkboard.game.scene import Scene
 from sharkboard.game.swimming import BY_HAND_BLIND_SECONDS, position_in
@@ -35,7 +34,7 @@ from sharkboard.protocol.problems import Problem
 from sharkboard.protocol.rules import MOST_PLAYERS
 from sharkvision.sighting import Sighting
 
-SPEAKER_PATIENCE_SECONDS = 10.0
+SPEAKER_TIMEOUT_SECONDS = 10.0
 HANDS_OFF_SECONDS = 5.0  # longer than a move takes
 _DEMANDS = {
     Phase.WAITING: Demand.WAIT,
@@ -52,11 +51,11 @@ class Game:
         equipment: Equipment,
         options: Options,
         dice: Random,
-        appoint: Callable[[Scene, Mapping[str, int]], Judge] = Referee,
+        new_referee: NewJudge = Referee,
         interlock: Interlock | None = None,
     ) -> None:
         self.equipment, self.options, self.usual_options = equipment, options, options
-        self._dice, self._appoint = dice, appoint
+        self._dice, self._new_referee = dice, new_referee
         self.interlock = interlock or Interlock()
         self.obstacles: tuple[Problem, ...] = ()
         self.power_refusal: Problem | None = None
@@ -77,7 +76,7 @@ class Game:
         self._players: tuple[str, ...] = ()
         self._outcome = Outcome()
         self._shark_stood = True
-        self._told_camera_back = False
+        self._said_camera_back = False
 
     @property
     def wants_motor(self) -> bool:
@@ -127,28 +126,28 @@ class Game:
 
     def step(self, now: float, speaker_free: bool = True) -> list[Event]:
         self._sense(now)
-        told = self._judge(now)
+        news = self._judge(now)
         if fault := self._fault():
-            return [*told, *self._pause(fault.kind, now), events.Notice.of(now, fault)]
+            return [*news, *self._pause(fault.kind, now), events.Notice.of(now, fault)]
         match self.phase:
             case Phase.IDLE | Phase.OVER:
                 if now - self._since > MAX_BREAK_SECONDS:
-                    told += self._end_match(now)
-                told += self._look_out(now)
+                    news += self._end_match(now)
+                news += self._look_out(now)
             case Phase.PAUSED:
-                told += self._await_camera(now)
+                news += self._await_camera(now)
             case Phase.WAITING:
-                told += self._wait(now)
+                news += self._wait(now)
             case Phase.COUNTDOWN:
-                told += self._count_down(now, speaker_free)
+                news += self._count_down(now, speaker_free)
             case Phase.PLAYING if self.chase:
-                told += self._play(self.chase, now, speaker_free and not told)
+                news += self._play(self.chase, now, speaker_free and not news)
             case Phase.RUNNING if self.manoeuvre:
                 outcome = self.manoeuvre.outcome(now)
                 if outcome or now - self._since >= self.manoeuvre.seconds:
-                    self._go(Trigger.END, now)
-                told += self._with_head_starts(outcome) if outcome else []
-        return told
+                    self._enter(Phase.IDLE, now)
+                news += self._with_head_starts(outcome) if outcome else []
+        return news
 
     def obey(self, command: Command, now: float, arrived: float) -> list[Event]:
         """Raises RefusedError, with nothing changed, if it cannot."""
@@ -162,7 +161,7 @@ class Game:
                 return self._end_game(now)
             case commands.EndRun():
                 if self.manoeuvre:
-                    self._go(Trigger.END, now)
+                    self._enter(Phase.IDLE, now)
                 return []
             case commands.Start():
                 return self._start(command, self._admit(command, arrived), now)
@@ -179,7 +178,7 @@ class Game:
         self._outcome, self.match = outcome, outcome.match
         if self.phase is Phase.OVER and not outcome.players:  # The history is erased.
             self.chase = None
-            self._go(Trigger.END, now)
+            self._enter(Phase.IDLE, now)
 
     def use_choices(self, usual: Options, now: float) -> list[Event]:
         """A match keeps the options that it began with, but for those that the family now changes."""
@@ -202,13 +201,13 @@ class Game:
     def switch_off_and_on(self, now: float) -> None:
         """B5, for a shark that runs erratically. It needs a camera, to see that no hand is near."""
         if self.phase is Phase.PLAYING and self.scene:
-            self._go(Trigger.OFF_AND_ON, now)
+            self._enter(Phase.WAITING, now)
 
     def refit(self, equipment: Equipment, now: float) -> None:
         """Between games, after a calibration."""
         self.check_between_games()
         self.equipment, self.chase = equipment, None
-        self._go(Trigger.END, now)
+        self._enter(Phase.IDLE, now)
         if equipment.track:
             self.scene = self.scene or Scene(equipment.track)
             self.scene.refit(equipment.track)
@@ -239,13 +238,14 @@ class Game:
             return self.blindness if self.phase in UNDER_WAY else None
         return self.interlock.fault()
 
-    def _go(self, trigger: Trigger, now: float) -> bool:
+    def _enter(self, phase: Phase, now: float) -> bool:
         """False, with nothing changed, if the interlock does not allow the next phase yet."""
-        phase = TRANSITIONS[self.phase][trigger]
+        if phase not in NEXT_PHASES[self.phase]:
+            raise RuntimeError(f"{phase} cannot follow {self.phase}")
         demand = Demand.NONE if self._by_hand else _DEMANDS.get(phase, Demand.NONE)
         if not self.interlock.request(demand):
             return False
-        self.phase, self._since, self.pause_reason, self._told_camera_back = phase, now, None, False
+        self.phase, self._since, self.pause_reason, self._said_camera_back = phase, now, None, False
         if phase in BETWEEN_GAMES:
             self.manoeuvre, self._shark_stood = None, False
         else:
@@ -282,9 +282,9 @@ class Game:
         ended = [] if options.game == "match" else self._end_match(now)
         self.match = options if options.game == "match" else None
         self.options, self.chase, self._outcome = options, None, Outcome(self._players)
-        told = self._go_on(consent, now)
+        news = self._go_on(consent, now)
         # Not before a countdown, where it would call hands to a shark that is about to start.
-        return [*ended, *(self._head_starts(options, now) if self._by_hand and told else ()), *told]
+        return [*ended, *(self._head_starts(options, now) if self._by_hand and news else ()), *news]
 
     def _send(
         self, command: commands.RunShark | commands.Park | commands.TryBite, consent: Consent, now: float
@@ -310,7 +310,7 @@ class Game:
             return [events.Reopened(now), *self._go_on(consent, now)]
         if doubt := self.doubt:
             self.interlock.accept(consent)
-            self._go(Trigger.DOUBT, now)
+            self._enter(Phase.DOUBT, now)
             return [events.Doubt(now, doubt.fish, doubt.why, doubt.reason)]
         return self._go_on(consent, now)
 
@@ -318,11 +318,11 @@ class Game:
         if self._by_hand:
             return self._ask_for_the_switch(now)
         self.interlock.accept(consent)
-        self._go(Trigger.WORD, now)
+        self._enter(Phase.COUNTDOWN, now)
         return []
 
     def _ask_for_the_switch(self, now: float) -> list[Event]:
-        self._go(Trigger.SWITCH_WANTED, now)
+        self._enter(Phase.WAITING, now)
         swims = self.scene and self.scene.swimming
         return [] if swims else [events.Notice(now, "switch_on", "Switch the shark on.")]
 
@@ -332,7 +332,7 @@ class Game:
             return self._stop(reason, now)
         if self.phase in (*BETWEEN_GAMES, Phase.PAUSED):
             return []
-        self._go(Trigger.PAUSE, now)
+        self._enter(Phase.PAUSED, now)
         self.pause_reason = reason
         return [events.Paused(now, reason)]
 
@@ -348,14 +348,14 @@ class Game:
         if self.phase in BETWEEN_GAMES and not (self.match or self.can_resume):
             return []
         self.chase, self.stop_reason = None, reason
-        self._go(Trigger.END, now)
+        self._enter(Phase.IDLE, now)
         return [events.Stopped(now)]
 
     def _await_camera(self, now: float) -> list[Event]:
-        lost = self.pause_reason in (CAMERA_LOST.kind, BOARD_LOST.kind) and not self._told_camera_back
+        lost = self.pause_reason in (CAMERA_LOST.kind, BOARD_LOST.kind) and not self._said_camera_back
         if not lost or self.interlock.blindness(self._sight, FRESH_SECONDS):
             return []
-        self._told_camera_back = True
+        self._said_camera_back = True
         return [events.Notice(now, "camera_back", "The board is in view again. Resume when ready.")]
 
     def _look_out(self, now: float) -> list[Event]:
@@ -372,7 +372,7 @@ class Game:
 
     def _wait(self, now: float) -> list[Event]:
         if not self._by_hand:
-            self._go(Trigger.HANDS_GONE, now)
+            self._enter(Phase.COUNTDOWN, now)
         elif self.scene and self.scene.swimming:
             return self._set_off(now)
         elif now - self._since > MAX_WAIT_SECONDS and (self.chase or self.manoeuvre):
@@ -381,9 +381,9 @@ class Game:
 
     def _count_down(self, now: float, speaker_free: bool) -> list[Event]:
         if self.interlock.waits_for_hands():
-            self._go(Trigger.HAND, now)
+            self._enter(Phase.WAITING, now)
             return [_hands_off(now)]
-        if not speaker_free and (self.speaker_confirms or now - self._since <= SPEAKER_PATIENCE_SECONDS):
+        if not speaker_free and (self.speaker_confirms or now - self._since <= SPEAKER_TIMEOUT_SECONDS):
             return []
         if left := self.interlock.next_count():
             self._since = now
@@ -391,71 +391,71 @@ class Game:
         return self._set_off(now)
 
     def _set_off(self, now: float) -> list[Event]:
-        if not self._go(Trigger.RUN if self.manoeuvre else Trigger.PLAY, now) or self.manoeuvre:
+        if not self._enter(Phase.RUNNING if self.manoeuvre else Phase.PLAYING, now) or self.manoeuvre:
             return []
         if self.chase:
             return [events.Resumed(now)]
-        self.chase = Chase(self._players, self.equipment, self.options, self._dice, self.scene, self._appoint)
+        self.chase = Chase(
+            self._players, self.equipment, self.options, self._dice, self.scene, self._new_referee
+        )
         self.chase.set_in_play(True, now)
         return self.chase.opening(now)
 
     def _play(self, chase: Chase, now: float, speaker_free: bool) -> list[Event]:
         if self._by_hand and self.scene and not self.scene.swimming:
-            self._go(Trigger.SWITCH_WANTED, now)
+            self._enter(Phase.WAITING, now)
             return []
         # The next throw ends a rest, so it waits for the hands as the shark does.
         held = self.interlock.waits_for_hands()
-        told = chase.play(now, speaker_free and not held)
+        news = chase.play(now, speaker_free and not held)
         if held and self.scene and min(self.scene.hands_for, now - self._since) >= HANDS_OFF_SECONDS:
             self._since = now
-            told.append(_hands_off(now))
+            news.append(_hands_off(now))
         if self.equipment.motor:
             self.interlock.request(Demand.REST if chase.may_rest(now) else Demand.RUN)
             chase.set_resting(self.interlock.demand is Demand.REST, now)
-        return told
+        return news
 
-    def _dispute(
-        self, command: commands.MarkEaten | commands.Spare | commands.RaiseDoubt, now: float
-    ) -> list[Event]:
+    def _dispute(self, command: commands.Ruling, now: float) -> list[Event]:
         if self.chase is None or self.phase is Phase.OVER:
             raise RefusedError.of(NO_GAME)
-        told, pause_reason = self.chase.disputes.obey(command, now)
+        news, pause_reason = self.chase.disputes.obey(command, now)
         if not isinstance(command, commands.RaiseDoubt):
             self.interlock.answered()
         if pause_reason:
             self.interlock.halt(now)
-            self._go(Trigger.PAUSE, now)
+            self._enter(Phase.PAUSED, now)
             self.pause_reason = pause_reason
-        told += self._judge(now)
-        return [*told, events.Paused(now, pause_reason)] if pause_reason and self.pause_reason else told
+        news += self._judge(now)
+        return [*news, events.Paused(now, pause_reason)] if pause_reason and self.pause_reason else news
 
     def _judge(self, now: float) -> list[Event]:
         """Gives the calls, doubts and verdict that are due."""
         if self.chase is None or self.phase is Phase.OVER:
             return []
-        disputes, told = self.chase.disputes, []
+        disputes, news = self.chase.disputes, list[Event]()
         if disputes.asked and self.doubt_seconds_left(now) == 0:
-            if disputes.needs_answer:
+            if disputes.asked.fish in disputes.needs_answer:
                 return self._pause("doubt", now)
-            told += disputes.spare(disputes.asked.fish, now, "silence")
-        told += self.chase.settle(now)
+            news.append(disputes.spare(disputes.asked.fish, now, "silence"))
+        news += self.chase.settle(now)
         if verdict := self.chase.round.verdict:
             self._outcome = Outcome(self._players, isinstance(verdict, events.Draw))
-            self._go(Trigger.VERDICT, now)
+            self._enter(Phase.OVER, now)
         elif doubt := disputes.ask_next(now, self.phase is Phase.PLAYING):
-            told.append(doubt)
+            news.append(doubt)
             if self.phase is not Phase.PAUSED:
-                self._go(Trigger.DOUBT, now)
+                self._enter(Phase.DOUBT, now)
         elif self.phase is Phase.DOUBT and not disputes.asked and not self.chase.round.about_to_end:
-            told += self._after_doubt(now)
-        return told
+            news += self._after_doubt(now)
+        return news
 
     def _after_doubt(self, now: float) -> list[Event]:
         if self._by_hand:
             return self._ask_for_the_switch(now)
         if self.scene is None:  # With no camera to see the hands go, only a person may start the shark.
             return self._pause("doubt", now)
-        self._go(Trigger.SETTLED, now)
+        self._enter(Phase.WAITING, now)
         return []
 
 

@@ -14,7 +14,7 @@ BEHIND_THE_MARK = 0.1
 NEAR_ENOUGH = 0.4
 COASTING_SECONDS = 0.12  # a guess, until a real shark has been measured
 RECENT_SECONDS = 0.3  # well within one step of a stepping shark
-LONGEST_SECONDS = 300.0
+MAX_SECONDS = 300.0
 PAST_THE_FISH = 2.5  # spaces, after which a test bite has been missed
 NOT_CLEAR = "A fish stands in the shark's way. Take the fish off the track."
 
@@ -22,7 +22,7 @@ NOT_CLEAR = "A fish stands in the shark's way. Take the fish off the track."
 class Manoeuvre:
     """A run for a time. The others also end at their goal."""
 
-    def __init__(self, name: str, seconds: float = LONGEST_SECONDS) -> None:
+    def __init__(self, name: str, seconds: float = MAX_SECONDS) -> None:
         self.name, self.seconds = name, seconds
 
     def see(self, sighting: Sighting) -> None:

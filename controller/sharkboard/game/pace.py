@@ -7,16 +7,16 @@ from sharkboard.protocol.options import PaceName
 
 RISE_AFTER_SECONDS = 120.0
 RISE_A_SECOND = 0.02
-LONGEST_ROUND_SECONDS, SPARE_SECONDS = 300.0, 10.0
+MAX_ROUND_SECONDS, SPARE_SECONDS = 300.0, 10.0
 CATCHING_UP = 1.1  # times the mean speed
-LONGEST_STEP = 1.0  # spaces
+MAX_STEP = 1.0  # spaces
 
 
 @dataclass(frozen=True, slots=True)
 class Pace:
     lead: float
     """Spaces that the shark gains in a throw, over what the luckiest fish gains on average."""
-    patience: float
+    timeout: float
     """Seconds to wait for a fish that does not move."""
     steady: float
     """Seconds between throws when there is no camera to see the moves."""
@@ -28,9 +28,9 @@ class Pace:
 
 
 PACES: dict[PaceName, Pace] = {
-    "gentle": Pace(lead=0.1, patience=7.0, steady=4.5, rests=True),
-    "normal": Pace(lead=0.1, patience=4.0, steady=2.5),
-    "fast": Pace(lead=0.1, patience=1.5, steady=1.5),
+    "gentle": Pace(lead=0.1, timeout=7.0, steady=4.5, rests=True),
+    "normal": Pace(lead=0.1, timeout=4.0, steady=2.5),
+    "fast": Pace(lead=0.1, timeout=1.5, steady=1.5),
 }
 
 
@@ -50,13 +50,13 @@ class EvenProgress:
             speed = max(travelled - self._start, 0.0) / seconds
             self._even += CATCHING_UP * speed * (seconds - self._seconds)
             self._seconds = seconds
-        self._even = min(max(self._even, travelled - LONGEST_STEP), travelled)
+        self._even = min(max(self._even, travelled - MAX_STEP), travelled)
         return self._even
 
 
 def last_throw_at(lap_seconds: float) -> float:
     """In seconds of play. In the lap that is left, the shark reaches every fish."""
-    return max(RISE_AFTER_SECONDS, LONGEST_ROUND_SECONDS - SPARE_SECONDS - lap_seconds)
+    return max(RISE_AFTER_SECONDS, MAX_ROUND_SECONDS - SPARE_SECONDS - lap_seconds)
 
 
 def mean_gain(faces: tuple[str, ...], fish: tuple[str, ...]) -> float:

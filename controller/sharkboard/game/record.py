@@ -8,12 +8,14 @@ Events are in the form of the API, with `t` in seconds from the start. The kinds
 events of the API. They note what else must outlast a restart.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from sharkboard.game.events import Draw, Eaten, Event, Lasted, Reopened, Spared, Verdict, Winner, Withdrawn
 from sharkboard.game.report import as_json
+from sharkboard.game.round import Case, Round
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.rules import DRAW_SECONDS
 
@@ -94,10 +96,6 @@ class GameRecord:
     def alive(self) -> tuple[str, ...]:
         return tuple(fish for fish in self.players if fish not in self.eaten)
 
-    @property
-    def survival(self) -> bool:
-        return bool(self.header["options"]["game"] == "survival")
-
     @cached_property
     def summary(self) -> Json:
         """The game as the history lists it."""
@@ -121,11 +119,8 @@ class GameRecord:
 
     def seconds_at(self, t: float) -> float:
         """The seconds that had been played at a time."""
-        seconds = 0.0
-        for event in self.events:
-            if event["event"] == CLOCK and event["t"] <= t:
-                seconds = event["seconds"] + (t - event["t"] if event["playing"] else 0.0)
-        return seconds
+        reading = next((one for one in reversed(self.of_kind(CLOCK)) if one["t"] <= t), clock(t, False, 0))
+        return float(reading["seconds"] + (t - reading["t"] if reading["playing"] else 0))
 
     def supersedes(self, other: "GameRecord") -> bool:
         """Of two copies that were corrected apart, the one that was corrected last stands."""
@@ -193,18 +188,17 @@ def _covered_at(record: GameRecord, fish: str, t: float) -> float:
 
 
 def _decide(record: GameRecord, t: float) -> Verdict | None:
-    """R14 and R15, for a game whose calls are all in."""
-    if len(record.alive) > (0 if record.survival else 1):
-        return None
-    if record.alive:
-        return Winner(t, record.alive[0])
-    covered = {fish: call["covered_at"] for fish, call in record.eaten.items()}
-    last = max(covered.values())
-    if record.survival:
-        return Lasted(t, record.players, int(min(record.seconds_at(last), record.seconds)))
-    window = record.header["options"].get("draw_seconds", DRAW_SECONDS)
-    together = tuple(fish for fish in record.players if last - covered[fish] <= window)
-    return Draw(t, together) if len(together) > 1 else Winner(t, together[0])
+    """For a game whose calls are all in."""
+
+    def played(t: float) -> float:
+        return min(record.seconds_at(t), record.seconds)
+
+    options = record.header["options"]
+    survival, window = options["game"] == "survival", options.get("draw_seconds", DRAW_SECONDS)
+    round_ = Round(record.players, window, played if survival else float, survival)
+    round_.cases = {fish: Case(call["covered_at"], out=True) for fish, call in record.eaten.items()}
+    round_.settle(t, math.inf)
+    return round_.verdict
 
 
 def _corrected_at(record: GameRecord) -> tuple[int, int]:

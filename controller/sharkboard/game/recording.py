@@ -1,4 +1,4 @@
-"""A game on a recording: no motor, and nobody to ask. The referee settles its own doubts."""
+"""A round that is only watched: no motor, and nobody to ask, so the referee settles its own doubts."""
 
 from dataclasses import replace
 
@@ -15,62 +15,53 @@ class RecordedGame:
     def __init__(self, scene: Scene, draw_seconds: float = DRAW_SECONDS) -> None:
         """Whoever shows it a sighting has shown it to `scene` first."""
         self._scene, self._referee = scene, Referee(scene, scene.track.starts)
-        self._draw_seconds = draw_seconds
-        self._round: Round | None = None
+        self._round = Round((), draw_seconds)  # It gets its players when the shark sets off.
         self._doubted: set[str] = set()
         self._early: list[Roll | Moved] = []
 
     @property
     def over(self) -> bool:
-        return self._round is not None and self._round.verdict is not None
+        return self._round.verdict is not None
 
     @property
     def abandoned(self) -> bool:
         """A fish that was out or in doubt stands on its start space again, ahead of a standing shark."""
-        scene, round_ = self._scene, self._round
-        if round_ is None or scene.swimming:
+        scene, starts = self._scene, self._scene.track.starts
+        bitten = self._doubted | (set(self._round.players) - set(self._round.alive))
+        if scene.swimming or not bitten or not (shark := scene.last.shark):
             return False
-        bitten = self._doubted | (set(round_.players) - set(round_.alive))
-        back = {
-            f.colour for f in scene.placed if f.visible and int(f.position) == scene.track.starts[f.colour]
-        }
-        mouth = scene.last.shark.mouth if scene.last.shark else 0.0
-        return any(scene.track.ahead(scene.track.starts[fish], mouth) > 0 for fish in bitten & back)
+        back = {fish.colour for fish in scene.placed if fish.visible} - {*scene.off_their_starts(starts)}
+        return any(scene.track.ahead(starts[fish], shark.mouth) > 0 for fish in bitten & back)
 
     def watch(self, sighting: Sighting) -> list[Event]:
         if self.over:
             return []
-        calls = self._referee.watch(sighting)
+        calls, now = self._referee.watch(sighting), sighting.t
         events: list[Event] = []
-        if self._round is None:
+        if not self._round.players:
             # The shark's start takes a while to be sure of, and the first throw may come sooner.
-            self._early = [call for call in self._early if sighting.t - call.t < STRIDE_SECONDS / 2]
-            if self._scene.swimming and len(players := self._scene.players) >= FEWEST_PLAYERS:
-                self._round = Round(players, self._draw_seconds)
-                events.append(Started(sighting.t, players))
-                calls = [*(replace(call, t=sighting.t) for call in self._early), *calls]
-            self._early += (call for call in calls if isinstance(call, Roll | Moved))
-        events += (event for call in calls if (event := self._hear(call)))
-        if self._round and sighting.shark:
-            events += self._round.settle(sighting.t, sighting.t)
-        return events
+            early = [call for call in self._early if now - call.t < STRIDE_SECONDS / 2]
+            if not self._scene.swimming or len(players := self._scene.players) < FEWEST_PLAYERS:
+                self._early = early + [call for call in calls if isinstance(call, Roll | Moved)]
+                return [call for call in calls if isinstance(call, Notice)]
+            self._round.players = players
+            events += [Started(now, players)]
+            calls = [*(replace(call, t=now) for call in early), *calls]
+        events += filter(None, map(self._hear, calls))
+        return events + self._round.settle(now, now) if sighting.shark else events
 
     def _hear(self, call: Call) -> Event | None:
-        if isinstance(call, Notice):
+        if isinstance(call, Notice | Roll):
             return call
-        if self._round is None:
+        if call.fish not in self._round.alive:
             return None
+        if isinstance(call, Moved):
+            return call
         self._round.hear(call)
-        alive = self._round.alive
-        match call:
-            case Roll():
-                return call
-            case Moved() if call.fish in alive:
-                return call
-            case Unclear(t, fish, _, reason) if fish in alive and fish not in self._doubted:
-                self._doubted.add(fish)
-                return Doubt(t, fish, reason=reason)
-            case Spared(_, fish) if fish in alive and fish in self._doubted:
-                self._doubted.remove(fish)
-                return call
+        if isinstance(call, Unclear) and call.fish not in self._doubted:
+            self._doubted.add(call.fish)
+            return Doubt(call.t, call.fish, reason=call.reason)
+        if isinstance(call, Spared) and call.fish in self._doubted:
+            self._doubted.remove(call.fish)
+            return call
         return None

@@ -13,7 +13,7 @@ from sharkboard.game.scene import Scene
 from sharkboard.protocol.options import Options
 from sharkvision.sighting import BLANK
 
-MOST_OWED = 4  # a slow child may catch up on two doubles
+MAX_OWED = 4  # a slow child may catch up on two doubles
 RESTING_HAND_SECONDS = 6.0
 CALL_AGAIN_SECONDS = 3.0  # a slow child's hand is at the fish by then
 
@@ -31,7 +31,7 @@ class Throws:
         self.thrower = next(self._throwers)
         self.steps = dict.fromkeys(round_.players, 0)
         self.last: Roll | None = None
-        self._thrown_at = self._hand_told_at = 0.0
+        self._thrown_at = self._hand_reminded_at = 0.0
         self._awaited: Counter[str] = Counter()
         self._owed: Counter[str] = Counter()
         self._unanswered: dict[str, tuple[float, int]] = {}
@@ -42,7 +42,7 @@ class Throws:
     def step(
         self, now: float, played: float, swum: float, lap_seconds: float, speaker_free: bool
     ) -> list[Event]:
-        events = self._mind_hands(now, played)
+        events = self._remind_of_hands(now, played)
         if speaker_free and (again := self._call_again(now, played)):
             return [*events, again]
         if self._options.dice == "pi":
@@ -84,10 +84,10 @@ class Throws:
         self._shark_goal = swum + self._pace.gain(mean_gain(self._faces, self._round.players), played)
         self._awaited = Counter(faces)
         for fish in faces:
-            self._owed[fish] = min(self._owed[fish] + 1, MOST_OWED)
+            self._owed[fish] = min(self._owed[fish] + 1, MAX_OWED)
             if fish in self._options.small:
                 self._unanswered[fish] = played, self._awaited[fish]
-        if self._must_pass:  # The next player did not wait to be told.
+        if self._must_pass:  # The next player did not wait for the turn to be announced.
             self.thrower = next(self._throwers)
         self._must_pass = self._options.pass_dice and self._options.dice == "camera"
         return [self.last]
@@ -110,7 +110,7 @@ class Throws:
         if self._scene is None:
             return waited >= self._pace.steady
         late = {fish for fish in self._round.alive if self._awaited[fish] > 0}
-        return waited >= self._pace.patience or not (late and late - self._scene.behind_the_tail)
+        return waited >= self._pace.timeout or not (late and late - self._scene.behind_the_tail)
 
     def _call_again(self, now: float, played: float) -> CalledAgain | None:
         """Once, and only while the fish stands untouched, so that nobody moves twice on one call."""
@@ -123,8 +123,11 @@ class Throws:
                 return CalledAgain(now, fish, spaces)
         return None
 
-    def _mind_hands(self, now: float, played: float) -> list[Event]:
-        if self._scene and min(self._scene.hands_for, played - self._hand_told_at) >= RESTING_HAND_SECONDS:
-            self._hand_told_at = played
+    def _remind_of_hands(self, now: float, played: float) -> list[Event]:
+        if (
+            self._scene
+            and min(self._scene.hands_for, played - self._hand_reminded_at) >= RESTING_HAND_SECONDS
+        ):
+            self._hand_reminded_at = played
             return [Reminder(now, "hand")]
         return []
