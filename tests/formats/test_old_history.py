@@ -12,7 +12,7 @@ import pytest
 from sharkboard.app.backup import make_backup
 from sharkboard.app.restore import restore_files, unpacked
 from sharkboard.history.store import NAME, Store
-from sharkboard.reports.reader import read_report
+from sharkboard.reports.reader import Report
 from sharkboard.reports.replay import Replay
 from sharkvision.sighting import Shark, Sighting
 from tests.daemon.night import night
@@ -124,8 +124,8 @@ def test_a_round_that_7421544_played_can_be_corrected_and_its_match_follows(tmp_
 
 
 def test_a_report_of_7421544_gives_the_winner_that_people_left_standing():
-    report = read_report(EVENING / "report.zip")
+    report = Report(EVENING / "report.zip")
     replay = Replay(report.filmed_game(), report.calibration.track)
     sightings = [Sighting(frame.t, Shark(0, 0, 3)) for frame in report.frames("game")]
     events = [event for sighting in sightings for event in replay.watch(sighting)]
-    assert [event.fish for event in [*events, *replay.finish()] if event.name == "winner"][-1] == "red"
+    assert [event.fish for event in [*events, *replay.catch_up()] if event.name == "winner"][-1] == "red"

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from sharkboard.reports.footage import OUTSIDE, Footage, KeptFrame, board_box, compress, restore
-from sharkboard.reports.format import MAX_BYTES, MAX_FRAMES
+from sharkboard.reports.footage import OUTSIDE, Footage, board_box, compress, restore
+from sharkboard.reports.format import MAX_BYTES, MAX_FRAMES, KeptFrame
 from sharkboard.runtime.keeper import GAME_BYTES, SETUP_BYTES
 from sharkvision.frame import Frame
 from sharkvision.jpeg import jpeg_size

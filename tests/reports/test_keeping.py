@@ -7,7 +7,7 @@ from sharkboard.game.report import as_json
 from sharkboard.power.diagnosis import failed, passed
 from sharkboard.protocol.errors import NotFoundError
 from sharkboard.reports.privacy import listed_event, listed_finding
-from sharkboard.reports.reader import read_report
+from sharkboard.reports.reader import Report
 from sharkboard.runtime.keeper import LEAD_IN_SECONDS
 from sharkboard.services.reports import HALTED_SECONDS
 from tests.daemon.night import night
@@ -15,7 +15,7 @@ from tests.daemon.night import night
 
 def saved(table, folder):
     (path := folder / "report.zip").write_bytes(table.fetch("report.zip"))
-    return read_report(path)
+    return Report(path)
 
 
 def test_a_failed_set_up_is_kept_until_the_history_is_erased(tmp_path):
@@ -33,7 +33,7 @@ def test_a_failed_set_up_is_kept_until_the_history_is_erased(tmp_path):
         assert next(report.frames("setup")).image.std() > 20
         table.ask("erase_history")
         assert table.ask("report")["setup"] is None
-        assert saved(table, tmp_path).kept == {"setup": [], "game": []}
+        assert saved(table, tmp_path).manifest.setup is None
         with pytest.raises(NotFoundError):
             table.fetch("report_frame", part="setup", frame=0)
 
@@ -56,7 +56,7 @@ def test_a_pause_adds_no_frames_and_the_switch_erases_them(tmp_path):
         table.until(lambda: table.game.phase == "playing")
         table.wait(1)
         report = saved(table, tmp_path)
-        assert not report.kept["game"]
+        assert not report.manifest.game.frames
         assert "resumed" in [event.event for event in report.manifest.game.events]
         table.ask("stop")
         table.ask("choose", keep_frames=True)

@@ -15,12 +15,11 @@ from sharkboard.game.events import Doubt, Draw, Eaten, Spared, Winner, Withdrawn
 from sharkboard.game.record import GameRecord, shifted
 from sharkboard.game.report import as_json
 from sharkboard.protocol.errors import SharkboardError
-from sharkboard.reports.footage import compress
+from sharkboard.reports.footage import Footage, compress
 from sharkboard.reports.format import CALIBRATION, MANIFEST, MAX_BYTES
-from sharkboard.reports.parts import game_part
-from sharkboard.reports.reader import MAX_MEMBERS, read_report
+from sharkboard.reports.reader import MAX_MEMBERS, Report
 from sharkboard.reports.replay import Replay
-from sharkboard.reports.writer import Contents, write_report
+from sharkboard.reports.writer import Contents, game_part, write_report
 from sharkvision.calibration import load_calibration
 from sharkvision.frame import Frame
 from sharkvision.sighting import Shark, Sighting
@@ -36,8 +35,8 @@ def logged(*events, times=(100, 101, 102)):
     header = {"t": 0, "event": "header", "fish": (ONE, TWO, THREE), "options": {"game": "classic"}}
     clock = {"t": 0, "event": "clock", "playing": True, "seconds": 0}
     told = [shifted(one, -100) for one in map(as_json, events)]
-    part = game_part(GameRecord("", (header, clock, *told)), 100, True, frames, 0)
-    return Contents(None, part, {"game": frames}, BOARD)
+    part = game_part(GameRecord("", (header, clock, *told)), 100, True, Footage(MAX_BYTES, frames))
+    return Contents(None, part, BOARD)
 
 
 WHOLE = b"".join(write_report(logged(), [], False))
@@ -116,7 +115,7 @@ def test_of_a_huge_file_no_more_is_read_than_a_report_can_hold(tmp_path):
     tracemalloc.start()
     try:
         with pytest.raises(SharkboardError, match="more than any report"):
-            read_report(path)
+            Report(path)
         assert tracemalloc.get_traced_memory()[1] < 1.1 * MAX_BYTES
     finally:
         tracemalloc.stop()
@@ -124,7 +123,7 @@ def test_of_a_huge_file_no_more_is_read_than_a_report_can_hold(tmp_path):
 
 def test_a_report_that_was_unpacked_and_packed_again_is_the_same(tmp_path):
     (path := tmp_path / "again.zip").write_bytes(packed({".DS_Store": b"x"}, "sharkboard-report/"))
-    assert [frame.t for frame in read_report(path).frames("game")] == [0, 1, 2]
+    assert [frame.t for frame in Report(path).frames("game")] == [0, 1, 2]
 
 
 def test_fish_that_people_marked_together_are_a_draw_again():
@@ -142,7 +141,7 @@ def test_corrections_after_the_last_frame_give_the_winner_that_people_left_stand
     later = [Spared(500, TWO, "people"), Eaten(501, THREE, 501, "people")]
     replay = Replay(logged(*in_play, *later).game, BOARD.track)
     events = [event for t in range(9) for event in replay.watch(Sighting(t, Shark(0, 0, 3)))]
-    assert [one.fish for one in [*events, *replay.finish()] if isinstance(one, Winner)] == [THREE, TWO]
+    assert [one.fish for one in [*events, *replay.catch_up()] if isinstance(one, Winner)] == [THREE, TWO]
 
 
 def test_a_bite_that_is_not_called_again_is_named():

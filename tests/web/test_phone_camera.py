@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 import pytest
 
-from sharkboard.reports.reader import read_report
+from sharkboard.reports.reader import Report
 from sharkboard.runtime.phone_camera import MAX_FRAME_BYTES, MAX_SIDE
 from sharkboard.web import address, limits
 from sharkboard.web.address import Address
@@ -69,7 +69,7 @@ def test_a_frame_becomes_the_live_picture(hosted):
 
 def test_a_report_holds_the_findings_of_doctor(hosted, tmp_path):
     (path := tmp_path / "report.zip").write_bytes(hosted.first.get("report.zip").body)
-    verdicts = {finding["part"]: finding["verdict"] for finding in read_report(path).manifest.findings}
+    verdicts = {finding["part"]: finding["verdict"] for finding in Report(path).manifest.findings}
     assert (verdicts["settings"], verdicts["calibration"]) == ("ok", "fault")
 
 

@@ -5,7 +5,7 @@ import io
 import socket
 import zipfile
 
-from sharkboard.reports.reader import read_report
+from sharkboard.reports.reader import Report
 from sharkboard.services.reports import ENDED_SECONDS
 from tests.web.phone import HOST, SETTINGS
 from tests.web.table import Client, eventually
@@ -42,8 +42,8 @@ def test_one_tap_saves_a_report_that_names_nobody_and_no_stranger_gets(phone_at,
     secrets = [*NAMES.values(), daemon.token, *(cookie["value"] for cookie in phone.context.cookies())]
     places = [str(table.folder), HOST, socket.gethostname(), f"/{getpass.getuser()}", "127.0.0.1"]
     for path in (tapped, typed):
-        report = read_report(path)
-        assert report.kept["game"]
+        report = Report(path)
+        assert report.manifest.game.frames
         assert {"settings", "pack", "camera"} < {finding["part"] for finding in report.manifest.findings}
         with zipfile.ZipFile(io.BytesIO(whole := path.read_bytes())) as archive:
             whole += b"".join(map(archive.read, archive.namelist()))

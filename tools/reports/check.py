@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from sharkboard.reports.reader import read_report
+from sharkboard.reports.reader import Report
 from tools.reports.table import make_table, score_arguments
 
 SCORE = Path(__file__).resolve().parents[3] / "shared/footage/score.py"
@@ -21,7 +21,7 @@ def refereed(report):
 
 def faults_in_score(report):
     with tempfile.TemporaryDirectory() as folder:
-        make_table(read_report(report), table := Path(folder, "table"))
+        make_table(Report(report), table := Path(folder, "table"))
         command = [sys.executable, SCORE, *score_arguments(table)]
         done = subprocess.run(command, capture_output=True, text=True)
     faults = [line.strip() for line in done.stdout.splitlines() if line.startswith(" ")][1:]  # after "WRONG"

@@ -14,7 +14,7 @@ import numpy as np
 
 from sharkboard.game.record import GameRecord
 from sharkboard.protocol.errors import SharkboardError
-from sharkboard.reports.reader import read_report
+from sharkboard.reports.reader import Report
 from sharkvision.calibration import save_calibration
 from sharkvision.errors import VisionError
 from sharkvision.frame import Frame
@@ -92,16 +92,16 @@ def truth_of(game, clock, seconds):
 def make_table(report, folder):
     """Returns what the reader should know."""
     setup, game, board = report.manifest.setup, report.manifest.game, report.calibration
-    if not (report.kept["setup"] or report.kept["game"]):
+    if not (report.manifest.frames("setup") or report.manifest.frames("game")):
         raise SharkboardError(f"{report.path} holds no frames, so there is nothing to score.")
     folder.mkdir(parents=True)
     notes = []
-    if report.kept["setup"]:
+    if report.manifest.frames("setup"):
         write_film(report.frames("setup"), film_clock(setup.frames), folder / "setup.mp4")
     else:
         (folder / "setup.mp4").touch()
         notes.append("The report has no set-up, so setup.mp4 is empty.")
-    if not (report.kept["game"] and board):
+    if not (report.manifest.frames("game") and board):
         facts = {"spaces": setup and setup.spaces, "fish": setup and setup.fish, "dice": False}
         (folder / "table.json").write_text(json.dumps(facts))
         return [*notes, f"The report has no game. Try `sharkboard calibrate --video {folder / 'setup.mp4'}`."]
@@ -127,7 +127,7 @@ def main():
     parser.add_argument("table", type=Path, metavar="FOLDER", help="a new folder")
     asked = parser.parse_args()
     try:
-        print(*make_table(read_report(asked.report), asked.table), sep="\n")
+        print(*make_table(Report(asked.report), asked.table), sep="\n")
     except (SharkboardError, VisionError) as error:
         sys.exit(str(error))
     except OSError as error:

@@ -92,13 +92,15 @@ def part_of(name: str) -> Part | None:
     return None
 
 
-def fault_of(part: Part, path: Path) -> str | None:
+def fault_of(part: Part, path: Path) -> SharkboardError | None:
     try:
         part.check(path)
     except UnusableFileError as error:
-        return f"{error}."
-    except (SharkboardError, VisionError) as error:
-        return str(error)
+        return SharkboardError(f"{error}.", f"storage_{error.cause}")
+    except VisionError as error:
+        return SharkboardError(str(error))
+    except SharkboardError as error:
+        return error
     return None
 
 
@@ -165,13 +167,9 @@ def _copy_history(path: Path, place: Path, waiting: Sequence[Json], carried: Car
             Replay(one["fish"], one["fps"], [*map(b64decode, one["jpegs"])]) for one in game["replays"]
         ]
         copy.save_replays(number, replays)
-    damaged = []
-    for game in copy.all_games():
-        if "at" in game:
-            carried.games += 1
-        else:
-            damaged.append(game["id"])
-    if damaged:
+    is_whole = {game["id"]: "at" in game for game in copy.all_games()}
+    carried.games += sum(is_whole.values())
+    if damaged := [number for number, whole in is_whole.items() if not whole]:
         carried.notes.append(str(damaged_games(damaged)))
     return place if place.exists() else None
 

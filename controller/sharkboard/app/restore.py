@@ -1,13 +1,11 @@
 """Puts a backup in place. All of it is checked first, and whatever it replaces is kept."""
 
-import errno
 import fcntl
 import filecmp
 import itertools
 import os
 import shutil
 import time
-import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -30,8 +28,8 @@ from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.paths import REPLACED, RESTORING, state_folder
 from sharkboard.settings import choices
 from sharkboard.settings.backlog import unwritable
-from sharkboard.settings.zips import BROKEN, members_beside, open_member
-from sharkvision.files import MOST_JSON_BYTES, UnusableFileError, parse_json, replacing, workspace
+from sharkboard.settings.zips import Bundle, reading
+from sharkvision.files import UnusableFileError, replacing, workspace
 
 Files = dict[str, tuple[Part, Path]]
 """Those of a backup, by their names in it."""
@@ -46,17 +44,15 @@ def unpacked(backup: Path) -> Iterator[Files]:
             stack.callback(os.close, lock := os.open(state_folder(), os.O_RDONLY))
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             folder = stack.enter_context(workspace(state_folder() / RESTORING))
+            with reading(backup) as file:
+                files = _extract(backup, Bundle(backup, file, "backup"), folder)
+            _check(backup, files, folder)
         except BlockingIOError as error:
-            raise _refusal(backup, "must wait for another restore", "Try again when that is done.") from error
+            raise SharkboardError("Another restore is under way. Try again when that is done.") from error
         except OSError as error:
             raise unwritable(state_folder(), error) from error
-        files = _extract(backup, folder)
-        for part, path in files.values():
-            if fault := fault_of(part, path):
-                cause = fault.replace(f"{folder}/", "").split(". ")[0].rstrip(".")
-                raise _refusal(backup, f"cannot be used: {cause}")
-        if SETTINGS in files and not _may_hold_a_calibration(place := calibration_place(files[SETTINGS][1])):
-            raise _refusal(backup, f"cannot be used: its settings name {place.name!r:.60} as the calibration")
+        except SharkboardError as error:
+            raise SharkboardError(f"{error} Nothing was changed.", error.kind, **error.figures) from error
         yield files
 
 
@@ -84,55 +80,38 @@ def restore_files(files: Files, settings_file: Path) -> Carried:
     return carried
 
 
-def _refusal(backup: Path, why: str, cure: str = "Use another copy.") -> SharkboardError:
-    return SharkboardError(f"{backup} {why}. Nothing was changed. {cure}")
-
-
-def _extract(backup: Path, folder: Path) -> Files:
-    foreign = _refusal(backup, "is no Sharkboard backup", "Name a file from `sharkboard backup`.")
-    try:
-        file = backup.open("rb")
-    except OSError as error:
-        raise _refusal(backup, f"cannot be read ({error.strerror})", "Check its name and rights.") from error
-    with file:
-        if file.read(2) != b"PK":
-            raise foreign
-        try:
-            with zipfile.ZipFile(file) as archive:
-                if not (members := members_beside(archive, MANIFEST)):
-                    raise foreign
-                return _extract_members(backup, archive, members, folder)
-        except (*BROKEN, OSError) as error:
-            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # Not a bad offset.
-                raise unwritable(state_folder(), error) from error
-            raise _refusal(backup, "is cut off or damaged") from error
-
-
-def _extract_members(
-    backup: Path, archive: zipfile.ZipFile, members: dict[str, zipfile.ZipInfo], folder: Path
-) -> Files:
-    if (needed := 2 * sum(member.file_size for member in members.values())) > shutil.disk_usage(folder).free:
-        room = f"needs {needed // 10**6 + 1} MB of room in {state_folder()}"
-        raise _refusal(backup, room, "Free some space.")
-    try:
-        with open_member(archive, members.pop(MANIFEST)) as source:
-            manifest = parse_json(source.read(MOST_JSON_BYTES), backup, dict, VERSION)
-    except UnusableFileError as error:
-        if error.cause == "newer":
-            raise _refusal(backup, "is from a newer Sharkboard", "Upgrade first.") from error
-        raise zipfile.BadZipFile from error
-    files: Files = {}
-    for name in members:
+def _extract(backup: Path, bundle: Bundle, folder: Path) -> Files:
+    needed = 2 * sum(member.file_size for member in bundle.members.values())
+    if needed > shutil.disk_usage(folder).free:
+        room = f"{needed // 10**6 + 1} MB of room in {state_folder()}"
+        raise SharkboardError(f"{backup} needs {room}. Free some space.")
+    manifest, files = bundle.manifest(VERSION), {}
+    for name in (name for name in bundle.members if name != MANIFEST):
         if (part := part_of(name)) is None:
-            raise _refusal(backup, f"holds {name!r:.80}, which no Sharkboard backup does")
+            raise SharkboardError(f"{backup} holds {name!r:.80}, which no backup does. Use another copy.")
         files[name] = part, folder / name
-    if manifest.get("version") != VERSION or manifest.get("files") != sorted(members):
-        raise zipfile.BadZipFile
+    if manifest.get("version") != VERSION or manifest.get("files") != sorted(files):
+        raise ValueError("the manifest lists other files")
     for name, (_, path) in files.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with open_member(archive, members[name]) as source, path.open("wb") as target:
-            shutil.copyfileobj(source, target)
+        with bundle.open(name) as source:
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with path.open("wb") as target:
+                    shutil.copyfileobj(source, target)
+            except OSError as error:
+                raise unwritable(state_folder(), error) from error
     return files
+
+
+def _check(backup: Path, files: Files, folder: Path) -> None:
+    faults = (fault_of(part, path) for part, path in files.values())
+    if fault := next(filter(None, faults), None):
+        cause = str(fault).replace(f"{folder}/", "").split(". ")[0].rstrip(".")
+    elif SETTINGS in files and not _may_hold_a_calibration(place := calibration_place(files[SETTINGS][1])):
+        cause = f"its settings name {place.name!r:.60} as the calibration"
+    else:
+        return
+    raise SharkboardError(f"{backup} cannot be used: {cause}. Use another copy.")
 
 
 def _may_hold_a_calibration(place: Path) -> bool:
@@ -176,15 +155,8 @@ def _copy(path: Path, place: Path) -> None:
 
 
 def _merge(part: Part, path: Path, place: Path, kept: Path, carried: Carried) -> None:
-    """A damaged file in place is set aside."""
-    try:
-        if place.exists():
-            part.check(place)
-    except (SharkboardError, UnusableFileError) as error:
-        if (
-            error.kind if isinstance(error, SharkboardError) else f"storage_{error.cause}"
-        ) != "storage_damaged":
-            raise
+    """A damaged file in place is set aside. The merging names any other fault of it."""
+    if place.exists() and (fault := fault_of(part, place)) and fault.kind == "storage_damaged":
         kept.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(place, kept)
     if part.merge:

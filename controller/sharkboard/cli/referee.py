@@ -130,10 +130,10 @@ def _referee_video(video: VideoFile, observer: Observer, draw_seconds: float, ou
 
 
 def _replay(path: Path, calibration_file: Path | None, output: _Output) -> None:
-    from sharkboard.reports.reader import read_report  # slow to import, and a video needs neither
+    from sharkboard.reports.reader import Report  # slow to import, and a video needs neither
     from sharkboard.reports.replay import Replay
 
-    report = read_report(path)
+    report = Report(path)
     game = report.filmed_game()
     if (
         calibration := load_calibration(calibration_file) if calibration_file else report.calibration
@@ -141,7 +141,7 @@ def _replay(path: Path, calibration_file: Path | None, output: _Output) -> None:
         raise SharkboardError(f"{path} holds no calibration. Name one with --calibration.")
     replay = Replay(game, calibration.track)
     output.watch(report.frames("game"), Observer(calibration), replay.watch)
-    for event in replay.finish():
+    for event in replay.catch_up():
         output.print(event)
     print(
         *replay.differences() or ["The bites are those that were called at the table."],

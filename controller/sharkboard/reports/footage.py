@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
+from sharkboard.reports.format import KeptFrame
 from sharkvision.frame import Array, Frame
 from sharkvision.geometry import polar, project
 
@@ -28,18 +28,6 @@ FILLED = 0.95
 """Share of the budget that thinning leaves in use, so that it is seldom done."""
 OUTSIDE = 110
 """The grey that stands for what was cropped away."""
-
-
-@dataclass(frozen=True, slots=True)
-class KeptFrame:
-    t: float
-    size: tuple[int, int]
-    box: Box
-    jpeg: bytes
-
-    @property
-    def cost(self) -> int:
-        return max(len(self.jpeg), MIN_BYTES)
 
 
 def board_box(view: Array, radius: float, image: Array) -> Box | None:
@@ -98,7 +86,7 @@ class Footage:
 
     def add(self, frame: KeptFrame) -> None:
         self._frames.append(frame)
-        self._used += frame.cost
+        self._used += _cost(frame)
         while self._used > self._budget:
             self._thin()
 
@@ -117,6 +105,10 @@ class Footage:
                 break
             if not lost & {index - 1, index + 1}:
                 lost.add(index)
-                self._used -= frames[index].cost
+                self._used -= _cost(frames[index])
         self._frames = [frame for index, frame in enumerate(frames) if index not in lost]
         self.dropped += len(lost)
+
+
+def _cost(frame: KeptFrame) -> int:
+    return max(len(frame.jpeg), MIN_BYTES)

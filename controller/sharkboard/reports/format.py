@@ -1,5 +1,6 @@
 """What a report holds. Times are seconds from the first frame of their part."""
 
+from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -15,6 +16,7 @@ MAX_FRAMES, MAX_EVENTS = 6000, 5000
 MAX_SIDE = 4096
 
 PartName = Literal["setup", "game"]
+PARTS: tuple[PartName, ...] = ("setup", "game")
 Plain = bool | int | float | str
 Fields = dict[str, Plain | list[Plain] | dict[str, float] | None]
 Seconds = Annotated[float, Field(ge=-1e7, le=1e7)]
@@ -32,12 +34,15 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
 
-class Placement(Record):
+@dataclass(frozen=True, slots=True)
+class KeptFrame:
     t: Seconds
     size: tuple[Length, Length]
     """Width and height of the camera's picture."""
     box: tuple[Pixel, Pixel, Length, Length]
     """Left, top, width and height of what the JPEG shows of it, perhaps scaled down."""
+    jpeg: Annotated[bytes, Field(exclude=True)] = b""
+    """It is a file of its own."""
 
 
 class LoggedEvent(Record):
@@ -60,7 +65,7 @@ class Correction(Record):
 
 
 class Part(Record):
-    frames: list[Placement] = Field(max_length=MAX_FRAMES)
+    frames: list[KeptFrame] = Field(max_length=MAX_FRAMES)
     dropped: int
     """Frames that the budget had no room for."""
     events: list[LoggedEvent] = Field(max_length=MAX_EVENTS)
@@ -98,3 +103,6 @@ class Manifest(Record):
     findings: list[Fields]
     setup: SetupPart | None
     game: GamePart | None
+
+    def frames(self, name: PartName) -> list[KeptFrame]:
+        return part.frames if (part := self.setup if name == "setup" else self.game) else []

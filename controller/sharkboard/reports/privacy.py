@@ -1,4 +1,4 @@
-"""What may go into a report. Numbers name nobody; a text goes in only if it is listed here."""
+"""What may go into a report. Numbers name nobody; a text goes in only if its field is listed here."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import asdict
@@ -6,38 +6,23 @@ from typing import Any
 
 from sharkboard.power.diagnosis import Finding
 
-# Each event that goes in, with its fields that hold only colours or Sharkboard's own words.
-EVENT_TEXTS = {
-    "start": ("fish",),
-    "roll": ("colours", "called", "by"),
-    "moved": ("fish",),
-    "reminder": ("kind", "fish"),
-    "doubt": ("fish", "why", "reason"),
-    "eaten": ("fish", "by", "reason"),
-    "spared": ("fish", "by"),
-    "winner": ("fish",),
-    "draw": ("between",),
-    "lasted": ("team",),
-    "called_again": ("fish",),
-    "withdrawn": (),
-    "reopened": (),
-    "paused": ("reason",),
-    "resumed": (),
-    "stopped": (),
-    "notice": ("kind",),
-    "setup": ("step", "fish"),
+EVENTS = {
+    *("start", "roll", "moved", "reminder", "called_again", "doubt", "eaten", "spared", "notice", "setup"),
+    *("winner", "draw", "lasted", "withdrawn", "reopened", "paused", "resumed", "stopped"),
 }
+# In those events, these hold only colours or Sharkboard's own words.
+EVENT_TEXTS = ("event", "fish", "colours", "called", "between", "team", "by", "why", "reason", "kind", "step")
 OPTION_TEXTS = ("game", "head_start", "small", "dice", "faces", "pace")
 # The others speak of files, hosts, cameras and speakers, which are often named after their owners.
 WORDED_PARTS = ("gpio", "meter", "pack", "motor", "supply")
 
 
 def listed_event(event: Mapping[str, Any]) -> dict[str, Any] | None:
-    if (texts := EVENT_TEXTS.get(event["event"])) is None:
+    if event["event"] not in EVENTS:
         return None
     figures = _listed(event.get("figures", {}), ())
     undated = {key: value for key, value in event.items() if key != "at"}
-    return _listed(undated, ("event", *texts)) | ({"figures": figures} if figures else {})
+    return _listed(undated, EVENT_TEXTS) | ({"figures": figures} if figures else {})
 
 
 def listed_options(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,48 +1,44 @@
 """Opens a report. It comes from someone else, so all of it is checked before any is used."""
 
 import io
-import json
-import zipfile
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 from sharkboard.protocol.errors import SharkboardError
-from sharkboard.reports.footage import KeptFrame, restore
-from sharkboard.reports.format import (
-    CALIBRATION,
-    MANIFEST,
-    MAX_BYTES,
-    MAX_FRAMES,
-    VERSION,
-    GamePart,
-    Manifest,
-    Part,
-    PartName,
-    frame_name,
-)
-from sharkboard.settings.zips import BROKEN, members_beside, open_member
-from sharkvision.calibration import Calibration
+from sharkboard.reports import format
+from sharkboard.reports.footage import restore
+from sharkboard.reports.format import CALIBRATION, MAX_BYTES, GamePart, KeptFrame, Manifest, PartName
+from sharkboard.settings.zips import Bundle, reading
 from sharkvision.calibration.file import parse_calibration
 from sharkvision.errors import VisionError
 from sharkvision.frame import Frame
 from sharkvision.jpeg import jpeg_size
 from sharkvision.sources.quiet import silence_opencv
 
-MAX_MEMBERS = 4 * MAX_FRAMES
-"""Two parts, and as much again that a Mac adds when it packs a folder."""
+MAX_MEMBERS = 4 * format.MAX_FRAMES  # two parts, and as much again that a Mac adds when it packs a folder
 MAX_MEMBER_BYTES = 4_000_000
 _DIRECTORY_ENTRY = b"PK\x01\x02"
-_AGAIN = "Save a new one on the page, or with `sharkboard report`."
 
 
-@dataclass(frozen=True)
 class Report:
-    path: Path
-    manifest: Manifest
-    calibration: Calibration | None
-    kept: Mapping[PartName, list[KeptFrame]]
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with reading(path) as file:
+            bundle = _within_limits(path, file.read(MAX_BYTES + 1))
+            self.manifest = Manifest.model_validate(bundle.manifest(format.VERSION))
+            for part in format.PARTS:
+                frames = self.manifest.frames(part)
+                for number, frame in enumerate(frames):
+                    frames[number] = replace(frame, jpeg=bundle.read(format.frame_name(part, number)))
+                if not all(map(_fits, frames)) or any(one.t > later.t for one, later in pairwise(frames)):
+                    raise ValueError("frames that no camera gave")
+            try:
+                has_board = CALIBRATION in bundle.members
+                self.calibration = parse_calibration(bundle.read(CALIBRATION), path) if has_board else None
+            except VisionError as error:
+                raise ValueError from error
 
     def filmed_game(self) -> GamePart:
         game, setup = self.manifest.game, self.manifest.setup
@@ -56,63 +52,20 @@ class Report:
 
     def frames(self, part: PartName) -> Iterator[Frame]:
         silence_opencv()
-        for kept in self.kept[part]:
+        for kept in self.manifest.frames(part):
             if (frame := restore(kept)) is None:
-                raise _damaged(self.path)
+                raise SharkboardError(f"{self.path} has a damaged frame. Use another copy.")
             yield frame
 
 
-def read_report(path: Path) -> Report:
-    content = _content(path)
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            return _unpack(path, archive)
-    except (*BROKEN, VisionError) as error:
-        raise _damaged(path) from error
-
-
-def _content(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise SharkboardError(f"Cannot open {path}: {error.strerror}. Check its name and rights.") from error
-    if not content.startswith(b"PK"):
-        raise _foreign(path)
-    # Counted beforehand, since `zipfile` takes seconds to list a million.
-    if len(content) > MAX_BYTES or content.count(_DIRECTORY_ENTRY) > MAX_MEMBERS:
-        raise _oversized(path)
-    return content
-
-
-def _unpack(path: Path, archive: zipfile.ZipFile) -> Report:
-    if not (members := members_beside(archive, MANIFEST)):
-        raise _foreign(path)
-    sizes = [member.file_size for member in members.values()]
-    if sum(sizes) > MAX_BYTES or max(sizes) > MAX_MEMBER_BYTES:
-        raise _oversized(path)
-
-    def read(name: str) -> bytes:
-        with open_member(archive, members[name]) as file:
-            return file.read(members[name].file_size + 1)
-
-    def frames(name: PartName, part: Part | None) -> list[KeptFrame]:
-        placed = enumerate(part.frames if part else ())
-        kept = [KeptFrame(one.t, one.size, one.box, read(frame_name(name, n))) for n, one in placed]
-        if not all(map(_fits, kept)) or any(one.t > later.t for one, later in pairwise(kept)):
-            raise zipfile.BadZipFile
-        return kept
-
-    fields = json.loads(read(MANIFEST))
-    if isinstance(fields, dict) and isinstance(stated := fields.get("version"), int) and stated > VERSION:
-        raise SharkboardError(f"{path} is from a newer Sharkboard. Upgrade Sharkboard.")
-    manifest = Manifest.model_validate(fields)
-    calibration = parse_calibration(read(CALIBRATION), path) if CALIBRATION in members else None
-    kept: dict[PartName, list[KeptFrame]] = {
-        "setup": frames("setup", manifest.setup),
-        "game": frames("game", manifest.game),
-    }
-    return Report(path, manifest, calibration, kept)
+def _within_limits(path: Path, content: bytes) -> Bundle:
+    # The members are counted beforehand, since `zipfile` takes seconds to list a million.
+    if len(content) <= MAX_BYTES and content.count(_DIRECTORY_ENTRY) <= MAX_MEMBERS:
+        bundle = Bundle(path, io.BytesIO(content), "report")
+        sizes = [member.file_size for member in bundle.members.values()]
+        if sum(sizes) <= MAX_BYTES and max(sizes) <= MAX_MEMBER_BYTES:
+            return bundle
+    raise SharkboardError(f"{path} holds more than any report does. Name a file from `sharkboard report`.")
 
 
 def _fits(frame: KeptFrame) -> bool:
@@ -120,15 +73,3 @@ def _fits(frame: KeptFrame) -> bool:
     stated = jpeg_size(frame.jpeg)
     inside = left + width <= frame.size[0] and top + height <= frame.size[1]
     return inside and stated is not None and stated[0] <= width and stated[1] <= height
-
-
-def _foreign(path: Path) -> SharkboardError:
-    return SharkboardError(f"{path} is no Sharkboard report. {_AGAIN}")
-
-
-def _oversized(path: Path) -> SharkboardError:
-    return SharkboardError(f"{path} holds more than any report does. {_AGAIN}")
-
-
-def _damaged(path: Path) -> SharkboardError:
-    return SharkboardError(f"{path} is cut off or damaged. Use another copy.")

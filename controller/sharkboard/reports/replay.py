@@ -1,5 +1,6 @@
 """Plays a report's game again with today's vision and rules, and people's words as they fell."""
 
+import math
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,11 +9,10 @@ from random import Random
 from pydantic import ValidationError
 
 from sharkboard.game.chase import Chase
-from sharkboard.game.commands import MarkEaten, RaiseDoubt, Spare
+from sharkboard.game.commands import MarkEaten, RaiseDoubt, Ruling, Spare
 from sharkboard.game.equipment import Equipment
-from sharkboard.game.events import Eaten, Event, Reminder, Reopened
-from sharkboard.game.record import CLOCK, HEADER, GameRecord, correct
-from sharkboard.game.referee import Referee
+from sharkboard.game.events import Event, Reminder, Reopened, Started
+from sharkboard.game.record import HEADER, GameRecord, clock, correct
 from sharkboard.game.report import as_json
 from sharkboard.game.scene import Scene
 from sharkboard.protocol.errors import SharkboardError
@@ -22,6 +22,8 @@ from sharkvision.sighting import Sighting, Track
 
 SAME_SECONDS = 1.5
 """Two calls on one fish that are no further apart are the same call."""
+Cue = Started | bool | Correction | LoggedEvent
+"""What happened at the table and no frame shows: the start, whether play goes on, a word, or a silence."""
 
 
 class Replay:
@@ -31,113 +33,85 @@ class Replay:
         if not set(game.players) <= set(track.starts):
             players = ", ".join(game.players)
             raise SharkboardError(f"The calibration lacks some of this game's fish: {players}. Use another.")
-        self._game, self._scene, self._options = game, Scene(track), _options(game)
-        self._equipment = Equipment(tuple(track.starts), game.motor, track)
-        self._chase: Chase | None = None
-        self._play, self._corrections = deque(game.play), deque(game.corrections)
-        self._silences = deque(event for event in game.events if event.by == "silence")
-        self._in_play = False
-        self._bites: list[Eaten] = []
-        header = {"t": 0, "event": HEADER, "fish": game.players, "options": dict(self._options)}
-        self._record = GameRecord("", (header,))
+        known = game.options.keys() & Options.model_fields
+        try:
+            options = Options.model_validate({key: game.options[key] for key in known})
+        except ValidationError as error:
+            raise SharkboardError("The report's game has unknown rules. Upgrade Sharkboard.") from error
+        self._game, self._scene, self._in_play = game, Scene(track), False
+        equipment = Equipment(tuple(track.starts), game.motor, track)
+        self._chase = Chase(game.players, equipment, options, Random(0), self._scene)
+        self._record = GameRecord("", ({"event": HEADER, "fish": game.players, "options": dict(options)},))
+        cues: list[tuple[float, Cue]] = [(game.began, Started(game.began, game.players)), *game.play]
+        cues += [(said.t, said) for said in game.corrections]
+        cues += [(event.t, event) for event in game.events if event.by == "silence"]
+        self._cues = deque(sorted(cues, key=lambda cue: cue[0]))
 
     def watch(self, sighting: Sighting) -> list[Event]:
+        chase, now = self._chase, sighting.t
+        events = list(self.catch_up(now))
+        self._scene.see(sighting)
+        if now < self._game.began:
+            return events
         # Reminders go by the dice that the Pi threw, which are not thrown again.
-        events = [event for event in self._step(sighting) if not isinstance(event, Reminder)]
-        self._bites += (event for event in events if isinstance(event, Eaten) and event.by == "referee")
+        events += [event for event in chase.watch(sighting) if not isinstance(event, Reminder)]
+        events += self._noted(*chase.settle(now))
+        if doubt := chase.disputes.ask_next(now, self._in_play):
+            events.append(doubt)
+            if not any(_same(event, "doubt", doubt.fish, now) for event in self._game.events):
+                chase.disputes.asked = None  # No answer will come, so the referee must settle it.
+        if self._in_play:
+            chase.play(now, speaker_free=False)
         return events
 
-    def finish(self) -> list[Event]:
-        """What people said after the last frame."""
-        events: list[Event] = []
-        while self._chase and self._corrections:
-            events += self._catch_up(self._chase, self._corrections[0].t)
-        return events
+    def catch_up(self, now: float = math.inf) -> Iterator[Event]:
+        """On what people did until then. By default on all that they did after the last frame."""
+        while self._cues and self._cues[0][0] <= now:
+            with suppress(SharkboardError):  # It corrects a call that is no longer made.
+                yield from self._follow(*self._cues.popleft())
 
     def differences(self) -> list[str]:
         """Between the referee's bites at the table and those of this replay, a sentence for each."""
         then = [event for event in self._game.events if event.event == "eaten" and event.by == "referee"]
         new = []
-        for bite in self._bites:
-            if same := next((event for event in then if _same(event, bite.fish, bite.t)), None):
-                then.remove(same)
+        for bite in (call for call in self._record.of_kind("eaten") if call["by"] == "referee"):
+            if same := [event for event in then if _same(event, "eaten", bite["fish"], bite["t"])]:
+                then.remove(same[0])
             else:
-                new.append(f"{bite.fish} is called eaten at {bite.t:.1f} s, and was not at the table.")
+                new.append(f"{bite['fish']} is called eaten at {bite['t']:.1f} s, and was not at the table.")
         return [f"{old.fish} was called eaten at {old.t:.1f} s, and is not now." for old in then] + new
 
-    def _step(self, sighting: Sighting) -> Iterator[Event]:
-        now = sighting.t
-        if self._chase is None and now >= self._game.began:
-            players = self._game.players
-            self._chase = Chase(players, self._equipment, self._options, Random(0), self._scene, Referee)
-            yield from self._chase.opening(self._game.began)
-        if chase := self._chase:
-            yield from self._catch_up(chase, now)
-        self._scene.see(sighting)
-        if chase:
-            yield from chase.watch(sighting)
-            yield from self._noted(chase.settle(now))
-            yield from self._ask(chase, now)
-            if self._in_play:
-                chase.play(now, speaker_free=False)
+    def _follow(self, t: float, cue: Cue) -> list[Event]:
+        """As at the table, the rules take a correction until their verdict, and the record from then on."""
+        chase, asked = self._chase, self._chase.disputes.asked
+        match cue:
+            case Started():
+                return [cue]
+            case bool():
+                if cue and chase.round.verdict and not self._record.verdict:
+                    chase.disputes.reopen(self._record.alive, t)
+                    self._noted(Reopened(t))
+                chase.set_in_play(cue, t)
+                self._in_play, self._record = cue, self._record.plus(clock(t, cue, chase.played.at(t)))
+            case Correction() if not chase.round.verdict:
+                return self._noted(*chase.disputes.obey(_ruling(cue), t)[0], *chase.settle(t))
+            case Correction() if cue.command != "doubt":
+                self._record, events = correct(self._record, cue.fish, cue.command == "eaten", t, 0)
+                return events
+            case LoggedEvent() if asked and asked.fish == cue.fish:
+                return self._noted(chase.disputes.spare(asked.fish, t, "silence"))
+        return []
 
-    def _catch_up(self, chase: Chase, now: float) -> Iterator[Event]:
-        while self._corrections and self._corrections[0].t <= now:
-            self._follow_play(chase, self._corrections[0].t)
-            with suppress(SharkboardError):  # It corrects a call that is no longer made.
-                yield from self._correct(chase, self._corrections.popleft(), now)
-        self._follow_play(chase, now)
-        while self._silences and self._silences[0].t <= now:
-            fish, asked = self._silences.popleft().fish, chase.disputes.asked
-            if asked and asked.fish == fish:
-                yield from self._noted(chase.disputes.spare(asked.fish, now, "silence"))
-
-    def _follow_play(self, chase: Chase, now: float) -> None:
-        while self._play and self._play[0][0] <= now:
-            t, self._in_play = self._play.popleft()
-            if self._in_play and chase.round.verdict and not self._record.verdict:
-                chase.disputes.reopen(self._record.alive, t)
-                self._noted([Reopened(t)])
-            chase.set_in_play(self._in_play, t)
-            clock = {"t": t, "event": CLOCK, "playing": self._in_play, "seconds": chase.played.at(t)}
-            self._record = self._record.plus(clock)
-
-    def _correct(self, chase: Chase, said: Correction, now: float) -> list[Event]:
-        """As at the table: the rules take it until their verdict, and the record from then on."""
-        if not chase.round.verdict:
-            return self._noted([*chase.disputes.obey(_command(said), now)[0], *chase.settle(now)])
-        if said.command == "doubt":
-            return []
-        self._record, events = correct(self._record, said.fish, said.command == "eaten", now, 0)
-        return events
-
-    def _noted(self, events: list[Event]) -> list[Event]:
+    def _noted(self, *events: Event) -> list[Event]:
         self._record = self._record.plus(*map(as_json, events))
-        return events
-
-    def _ask(self, chase: Chase, now: float) -> Iterator[Event]:
-        if doubt := chase.disputes.ask_next(now, self._in_play):
-            yield doubt
-            if not any(
-                event.event == "doubt" and _same(event, doubt.fish, now) for event in self._game.events
-            ):
-                chase.disputes.asked = None  # No answer will come, so the referee must settle it.
+        return list(events)
 
 
-def _same(event: LoggedEvent, fish: str, t: float) -> bool:
-    return event.fish == fish and abs(event.t - t) <= SAME_SECONDS
+def _same(event: LoggedEvent, kind: str, fish: str, t: float) -> bool:
+    return (event.event, event.fish) == (kind, fish) and abs(event.t - t) <= SAME_SECONDS
 
 
-def _options(game: GamePart) -> Options:
-    try:
-        return Options.model_validate({k: v for k, v in game.options.items() if k in Options.model_fields})
-    except ValidationError as error:
-        raise SharkboardError(
-            "The report's game has rules that are unknown here. Upgrade Sharkboard."
-        ) from error
-
-
-def _command(correction: Correction) -> MarkEaten | Spare | RaiseDoubt:
-    if correction.command == "eaten":
-        return MarkEaten(correction.fish)
-    return Spare(correction.fish[0]) if correction.command == "spare" else RaiseDoubt(correction.fish[0])
+def _ruling(said: Correction) -> Ruling:
+    if said.command == "eaten":
+        return MarkEaten(said.fish)
+    return Spare(said.fish[0]) if said.command == "spare" else RaiseDoubt(said.fish[0])

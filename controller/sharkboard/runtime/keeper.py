@@ -7,7 +7,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
-from sharkboard.reports.footage import Box, Footage, KeptFrame, board_box, compress
+from sharkboard.reports.footage import Box, Footage, board_box, compress
+from sharkboard.reports.format import KeptFrame
 from sharkvision.frame import Frame
 from sharkvision.observer import Observer
 

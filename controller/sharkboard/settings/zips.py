@@ -1,32 +1,67 @@
-"""Reads a backup or a report, also one that a computer has unpacked and packed again."""
+"""Reads a backup or a report: a zip file with a manifest, also one that was unpacked and packed again."""
 
+import errno
+import json
 import zipfile
 import zlib
-from typing import IO
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
 
-BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, LookupError, OverflowError)
-"""What `zipfile` raises for a damaged file."""
+from sharkboard.protocol.errors import SharkboardError
+
+MAX_MANIFEST_BYTES = 20_000_000
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, LookupError, OverflowError)
 _LITTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
-def members_beside(archive: zipfile.ZipFile, manifest: str) -> dict[str, zipfile.ZipInfo]:
-    """The files in the manifest's folder, by their names within it. Empty if there is no manifest.
+@contextmanager
+def reading(path: Path) -> Iterator[IO[bytes]]:
+    """Whatever shows the file to be damaged, here or in the caller's block, becomes one refusal."""
+    try:
+        with path.open("rb") as file:
+            yield file
+    except (*_DAMAGE, OSError) as error:
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # or else a bad offset
+            message = f"{path} cannot be read ({error.strerror}). Check its name and rights."
+            raise SharkboardError(message) from error
+        raise SharkboardError(f"{path} is cut off or damaged. Use another copy.") from error
 
-    Packing again puts a folder round them, and adds the computer's own hidden files.
-    """
-    files = {member.filename.replace("\\", "/"): member for member in archive.infolist()}
-    found = next((name for name in files if name.rpartition("/")[2] == manifest), None)
-    if found is None:
-        return {}
-    folder = found.removesuffix(manifest)
-    inside = {name.removeprefix(folder): member for name, member in files.items() if name.startswith(folder)}
-    return {name: member for name, member in inside.items() if not _is_litter(name)}
 
+class Bundle:
+    """Packing again puts a folder round the files, and adds the computer's own hidden ones."""
 
-def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise zipfile.BadZipFile  # The other methods unpack without a bound.
-    return archive.open(member)
+    def __init__(self, path: Path, file: IO[bytes], kind: str) -> None:
+        """`kind` is `backup` or `report`, which names both the manifest and the command that makes one."""
+        self._path, self._manifest = path, f"sharkboard-{kind}.json"
+        foreign = SharkboardError(f"{path} is no Sharkboard {kind}. Name a file from `sharkboard {kind}`.")
+        if file.read(2) != b"PK":
+            raise foreign
+        self._zip = zipfile.ZipFile(file)
+        files = {member.filename.replace("\\", "/"): member for member in self._zip.infolist()}
+        if not (found := [name for name in files if name.rpartition("/")[2] == self._manifest]):
+            raise foreign
+        folder = found[0].removesuffix(self._manifest)
+        inside = {name.removeprefix(folder): one for name, one in files.items() if name.startswith(folder)}
+        self.members = {name: member for name, member in inside.items() if not _is_litter(name)}
+
+    def manifest(self, version: int) -> dict[str, Any]:
+        with self.open(self._manifest) as file:
+            if not isinstance(fields := json.loads(file.read(MAX_MANIFEST_BYTES)), dict):
+                raise zipfile.BadZipFile
+        if isinstance(stated := fields.get("version"), int) and stated > version:
+            raise SharkboardError(f"{self._path} is from a newer Sharkboard. Upgrade Sharkboard.")
+        return fields
+
+    def open(self, name: str) -> IO[bytes]:
+        if self.members[name].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise zipfile.BadZipFile  # The other methods unpack without a bound.
+        return self._zip.open(self.members[name])
+
+    def read(self, name: str) -> bytes:
+        with self.open(name) as file:
+            return file.read(self.members[name].file_size + 1)
 
 
 def _is_litter(name: str) -> bool:
