@@ -1,11 +1,17 @@
-"""`sharkboard record`: films a table's set-up and games, and notes the truth as a person tells it."""
+"""`sharkboard record`: films a table's set-up and games, and notes the truth as a person types it.
+
+Unlike a report it needs no calibration and owes nothing to the referee, so it also serves a table on which
+they fail.
+"""
 
 import itertools
 import json
 import math
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
@@ -20,15 +26,72 @@ from sharkboard.protocol.model import explain
 from sharkboard.protocol.rules import FEWEST_PLAYERS
 from sharkboard.settings.reader import load_settings
 from sharkboard.settings.sections import BoardSettings
-from sharkvision.files import write_atomically
+from sharkvision.files import UnusableFileError, read_json, write_atomically
 from sharkvision.sources.camera import open_camera
-from sharkvision.sources.live import LiveCamera
-from sharkvision.sources.recorder import Recorder
+from sharkvision.sources.clip import ClipWriter
+from sharkvision.sources.live import GIVE_UP_SECONDS, STALE_SECONDS, LiveCamera
 
-VERSION = 1
+VERSION, RATE, MAX_MINUTES = 1, 15, 10
 AFTER_THE_END_SECONDS = 3.0
 """A referee's verdict may come this long after the last bite."""
-_ENDINGS = (EOFError, KeyboardInterrupt, SystemExit)
+
+
+def record(
+    folder: Annotated[Path, typer.Argument(help="The table's folder. New games are added to it.")],
+    spaces: Annotated[int | None, typer.Option(help="The number of spaces round the track.")] = None,
+    fish: Annotated[str | None, typer.Option(help="The colours, such as red,yellow,green,blue.")] = None,
+    dice: Annotated[bool, typer.Option("--dice", help="The dice are thrown in the camera's view.")] = False,
+    camera: Annotated[str | None, typer.Option(help="auto, usb, ribbon or a device's path.")] = None,
+    settings: SettingsFile = None,
+) -> None:
+    """Film a table's set-up and games, so that they can become tests of the referee."""
+    chosen, facts = load_settings(settings), folder / "table.json"
+    given = {key: value for key, value in (("spaces", spaces), ("fish", fish)) if value is not None}
+    wanted = chosen.camera
+    exit_on_signals()  # an MP4 that is not closed cannot be played
+    try:
+        board = _known_board(facts, given, dice) if facts.exists() else _board(dict(chosen.board) | given)
+        if not facts.exists() and (folder / "setup.mp4").exists():
+            raise SharkboardError(
+                f"{folder} has a setup.mp4 but no table.json. Remove it, or use another folder."
+            )
+        with open_camera(camera or wanted.source, wanted.size, wanted.fps, wanted.mains_hertz) as live:
+            folder.mkdir(parents=True, exist_ok=True)
+            if not facts.exists():
+                _record_set_up(live, folder, board, dice)
+            while True:
+                _record_game(live, folder, board.fish, chosen.game.draw_seconds)
+    except (EOFError, KeyboardInterrupt):
+        print()
+        if not facts.exists():
+            raise SharkboardError("The set-up was not finished. Run the command again to film it.") from None
+        print(f"The recordings are in {folder}.")
+    except OSError as error:
+        raise SharkboardError(f"Cannot write in {folder}: {error.strerror}. Use another folder.") from error
+
+
+def _board(facts: dict[str, Any]) -> BoardSettings:
+    try:
+        return BoardSettings.model_validate(facts)
+    except ValidationError as error:
+        raise SharkboardError(explain(error)[1]) from error
+
+
+def _known_board(path: Path, given: dict[str, Any], dice: bool) -> BoardSettings:
+    def parse(facts: dict[str, Any]) -> tuple[BoardSettings, object]:
+        return BoardSettings.model_validate({key: facts.get(key) for key in ("spaces", "fish")}), facts.get(
+            "dice"
+        )
+
+    try:
+        board, has_dice = read_json(path, parse, VERSION)
+    except UnusableFileError as error:
+        raise SharkboardError(f"{error}. Mend it, or use another folder.") from error
+    if _board(dict(board) | given) != board:
+        raise SharkboardError(f"{path} has other spaces or fish. Use another folder for another table.")
+    if dice and not has_dice:
+        raise SharkboardError(f"{path} was set up without dice. Leave out --dice, or use another folder.")
+    return board
 
 
 @dataclass
@@ -42,141 +105,99 @@ class _Notes:
     @property
     def decided(self) -> float | None:
         """When the last fish but one was eaten."""
-        times, needed = list(self.eaten.values()), len(self.players) - 1
-        return times[needed - 1] if len(times) >= needed else None
+        return next(itertools.islice(self.eaten.values(), len(self.players) - 2, None), None)
 
 
-def record(
-    folder: Annotated[Path, typer.Argument(help="The table's folder. New games are added to it.")],
-    spaces: Annotated[int | None, typer.Option(help="The number of spaces round the track.")] = None,
-    fish: Annotated[str | None, typer.Option(help="The colours, such as red,yellow,green,blue.")] = None,
-    dice: Annotated[bool, typer.Option("--dice", help="The dice are thrown in the camera's view.")] = False,
-    camera: Annotated[str | None, typer.Option(help="auto, usb, ribbon or a device's path.")] = None,
-    settings: SettingsFile = None,
-) -> None:
-    """Film a table's set-up and games, so that they can become tests of the referee."""
-    chosen = load_settings(settings)
-    facts = folder / "table.json"
-    is_new = not _exists(facts)
-    told = {key: value for key, value in (("spaces", spaces), ("fish", fish)) if value is not None}
-    board = _board(dict(chosen.board) | told) if is_new else _known_board(facts, told, dice)
-    if is_new and _exists(folder / "setup.mp4"):
-        raise SharkboardError(
-            f"{folder} has a setup.mp4 but no table.json. Remove it, or use another folder."
-        )
-    exit_on_signals()  # an MP4 that is not closed cannot be played
-    wanted = chosen.camera
-    with open_camera(camera or wanted.source, wanted.size, wanted.fps, wanted.mains_hertz) as live:
+@dataclass
+class _Take:
+    clip: ClipWriter
+    began: float
+    running: bool = True
+    trouble: str | None = None
+    """Why the film is not complete."""
+
+    @property
+    def now(self) -> float:
+        return round(time.monotonic() - self.began, 2)
+
+    def film(self, camera: LiveCamera) -> None:
+        while self.running:
+            if self.now > 60 * MAX_MINUTES:
+                self.running, self.trouble = False, f"A recording ends after {MAX_MINUTES} minutes."
+            elif frame := camera.newest(STALE_SECONDS):
+                self.clip.write(frame)
+            elif self.running:  # Ctrl-C ends rpicam-vid too.
+                self.trouble = self.trouble or camera.trouble()
+
+
+@contextmanager
+def _filming(camera: LiveCamera, path: Path) -> Iterator[_Take]:
+    """In the background. The file is whole even if an error or Ctrl-C ends the block."""
+    if (first := camera.newest(GIVE_UP_SECONDS)) is None:
+        raise SharkboardError(camera.trouble() or f"The {camera.name} gives no picture. Check its cable.")
+    with closing(ClipWriter(path, first, RATE)) as clip, ThreadPoolExecutor(1) as thread:
+        filmed = thread.submit((take := _Take(clip, first.t)).film, camera)
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-            if is_new:
-                _record_set_up(live, folder, board, dice)
-            while True:
-                _record_game(live, folder, board.fish, chosen.game.draw_seconds)
-        except (EOFError, KeyboardInterrupt):
-            if not facts.exists():
-                print()
-                raise SharkboardError(
-                    "The set-up was not finished. Run the command again to film it."
-                ) from None
-            print(f"\nThe recordings are in {folder}.")
-        except OSError as error:
-            raise SharkboardError(
-                f"Cannot write in {folder}: {error.strerror}. Use another folder."
-            ) from error
-
-
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError as error:
-        raise SharkboardError(f"Cannot look at {path}: {error.strerror}. Use another folder.") from error
-
-
-def _board(facts: dict[str, Any]) -> BoardSettings:
-    try:
-        return BoardSettings.model_validate(facts)
-    except ValidationError as error:
-        raise SharkboardError(explain(error)[1]) from error
-
-
-def _known_board(path: Path, told: dict[str, Any], dice: bool) -> BoardSettings:
-    try:
-        facts = json.loads(path.read_bytes())
-        board = BoardSettings(spaces=facts["spaces"], fish=facts["fish"])
-        newer = facts.get("version", VERSION) > VERSION
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise SharkboardError(
-            f"{path} does not give spaces and fish. Mend it, or use another folder."
-        ) from error
-    if newer:
-        raise SharkboardError(f"{path} is from a newer Sharkboard. Upgrade Sharkboard.")
-    if _board(dict(board) | told) != board:
-        raise SharkboardError(f"{path} has other spaces or fish. Use another folder for another table.")
-    if dice and not facts.get("dice"):
-        raise SharkboardError(f"{path} was set up without dice. Leave out --dice, or use another folder.")
-    return board
+            yield take
+        finally:
+            take.running = False
+            filmed.result()
 
 
 def _record_set_up(camera: LiveCamera, folder: Path, board: BoardSettings, dice: bool) -> None:
     input("Set-up. Clear the board of fish and put the shark behind the start line. Then press Enter. ")
-    draft = folder / "setup.unfinished.mp4"
-    with Recorder(camera, draft) as recorder:
+    with _filming(camera, draft := folder / "setup.unfinished.mp4") as take:
         print("Recording. Let the shark swim once round, and stop it.")
         print(f"Put the fish on their start spaces, one by one: {', '.join(board.fish)}.")
         input(("Throw the dice once. " if dice else "") + "Take your hands away, and press Enter. ")
-    if recorder.trouble:
-        raise SharkboardError(f"The set-up was not recorded whole. {recorder.trouble} Then record it again.")
+    if take.trouble:
+        raise SharkboardError(f"The set-up was not recorded whole. {take.trouble} Then record it again.")
     draft.replace(folder / "setup.mp4")
-    _save(folder / "table.json", {"spaces": board.spaces, "fish": board.fish, "dice": dice})
+    _save(folder / "table.json", spaces=board.spaces, fish=board.fish, dice=dice)
 
 
 def _record_game(camera: LiveCamera, folder: Path, fish: Sequence[str], draw_seconds: float) -> None:
     name = next(f"game{n}" for n in itertools.count(1) if not any(folder.glob(f"game{n}.*")))
     print(f"\n{name}. " + "  ".join(f"{n} {colour}" for n, colour in enumerate(fish, 1)) + "  (Ctrl-C ends)")
-    asked = "Put the fish on. Type the numbers of those that play (none for all), and press Enter. "
-    while len(players := _fish_typed(input(asked), fish, fish)) < FEWEST_PLAYERS:
+    prompt = "Put the fish on. Type the numbers of those that play (none for all), and press Enter. "
+    while len(players := _fish_typed(input(prompt), fish, fish)) < FEWEST_PLAYERS:
         print(f"A game needs at least {FEWEST_PLAYERS} of the fish above.")
     notes, ending = _Notes(players), None
-    with Recorder(camera, folder / f"{name}.mp4") as recorder:
+    with _filming(camera, folder / f"{name}.mp4") as take:
         try:
-            _watch_game(recorder, fish, notes)
-        except _ENDINGS as error:  # what has been typed is saved first
+            _watch_game(take, fish, notes)
+        except (EOFError, KeyboardInterrupt, SystemExit) as error:  # What has been typed is saved first.
             ending = error
-    if recorder.trouble or notes.decided is None:
-        outcome = f"{recorder.trouble or 'The game was not decided.'} {name}.mp4 is kept, with no truth file."
+            print()
+    eaten, decided = notes.eaten, notes.decided
+    if take.trouble or decided is None:
+        print(f"{take.trouble or 'The game was not decided.'} {name}.mp4 is kept, with no truth file.")
     else:
-        last = notes.decided + draw_seconds
-        winner = next((one for one in players if notes.eaten.get(one, math.inf) > last), None)
-        truth = {
-            "players": players,
+        winner = next((one for one in players if eaten.get(one, math.inf) > decided + draw_seconds), None)
+        bites = [{"fish": one, "t": t} for one, t in eaten.items() if one != winner]
+        times = {
             "shark_starts": notes.shark_starts,
-            "eaten": [{"fish": one, "t": t} for one, t in notes.eaten.items() if one != winner],
-            "winner": winner,
-            "decided": notes.decided,
-            "moves": [],
-            "seconds": round(recorder.seconds, 2),
+            "decided": decided,
+            "seconds": round(take.clip.seconds, 2),
         }
-        _save(folder / f"{name}.json", truth)
-        outcome = f"Saved {name}: {f'{winner} wins' if winner else 'a draw'}."
-    print(f"\n{outcome}" if ending else outcome)
+        _save(folder / f"{name}.json", players=players, eaten=bites, winner=winner, moves=[], **times)
+        print(f"Saved {name}: {f'{winner} wins' if winner else 'a draw'}.")
     if ending:
         raise ending
 
 
-def _watch_game(recorder: Recorder, fish: Sequence[str], notes: _Notes) -> None:
+def _watch_game(take: _Take, fish: Sequence[str], notes: _Notes) -> None:
     input("Recording. Press Enter as the shark sets off. ")
-    notes.shark_starts = round(recorder.now, 2)
+    notes.shark_starts, eaten, players = take.now, notes.eaten, notes.players
     print(
         "As the mouth covers a fish wholly, enter its number (12 for two at once). Enter alone ends the game."
     )
-    eaten, players = notes.eaten, notes.players
     while len(eaten) < len(players) and (typed := input("> ").strip()):
         caught = _fish_typed(typed, fish, [one for one in players if one not in eaten])
-        eaten |= dict.fromkeys(caught, round(recorder.now, 2))
+        eaten |= dict.fromkeys(caught, take.now)
         print(f"Eaten: {', '.join(caught)}." if caught else "That is not the number of a fish in the game.")
     if notes.decided is not None:
-        time.sleep(max(notes.decided + AFTER_THE_END_SECONDS - recorder.now, 0))
+        time.sleep(max(notes.decided + AFTER_THE_END_SECONDS - take.now, 0))
 
 
 def _fish_typed(typed: str, fish: Sequence[str], allowed: Sequence[str]) -> list[str]:
@@ -186,5 +207,5 @@ def _fish_typed(typed: str, fish: Sequence[str], allowed: Sequence[str]) -> list
     return [colour for key, colour in numbers.items() if key in keys] if keys <= set(numbers) else []
 
 
-def _save(path: Path, facts: dict[str, Any]) -> None:
+def _save(path: Path, **facts: object) -> None:
     write_atomically(path, json.dumps({"version": VERSION, **facts}, indent=1) + "\n")
