@@ -28,6 +28,9 @@ def test_every_discharge_warns_and_stops_in_time(discharges, with_amps):
     assert len(replays) == 72
     assert [(log.make, log.load, misses) for log, replay in replays if (misses := log.misses(replay))] == []
     if with_amps:
+        for log, replay in replays:
+            loggers_own_mah = float(log.path.read_text().splitlines()[-1].split(",")[4])
+            assert replay.pack.mah == pytest.approx(loggers_own_mah, rel=0.02)
         alkaline = [(log, log.charge_error(replay)) for log, replay in replays if log.chemistry == "alkaline"]
         assert np.mean([error for _, error in alkaline]) <= 4
         assert np.mean([error for log, error in alkaline if log.held_out]) <= 4
@@ -95,13 +98,11 @@ def test_a_real_motors_dips_are_nothing(shared, number, chemistry):
 
 
 @pytest.mark.slow
-def test_the_mah_are_those_of_the_loggers_own_column(shared):
-    errors = []
-    for path in (shared / "recordings/aa-discharge").glob("*/*.CSV"):
-        log, own = read_log(path, cells=1), float(path.read_text().splitlines()[-1].split(",")[4])
-        errors.append(replay_log(log.seconds, log.volts, log.amps, BatterySettings()).pack.mah / own - 1)
-    assert len(errors) == 72
-    assert np.abs(errors).max() < 0.02
+def test_the_loggers_own_files_are_read_whole(discharges):
+    for discharge in discharges:
+        log = read_log(discharge.path, cells=1)
+        expected = discharge.seconds, 2 * discharge.cell_volts, discharge.amps
+        np.testing.assert_allclose((log.seconds, log.volts, log.amps), expected)
 
 
 @pytest.mark.slow

@@ -1,10 +1,11 @@
 """The logs of recordings/aa-discharge as packs of two, and how the watchdog is marked on them."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
-from sharkboard.power.replay import replay_log
+from sharkboard.power.replay import Floats, LogOutcome, replay_log
 from sharkboard.protocol.chemistry import Chemistry
 from sharkboard.settings.power import BatterySettings
 
@@ -13,35 +14,36 @@ from sharkboard.settings.power import BatterySettings
 class Discharge:
     make: str
     chemistry: Chemistry
-    seconds: np.ndarray
-    cell_volts: np.ndarray
-    amps: np.ndarray
+    seconds: Floats
+    cell_volts: Floats
+    amps: Floats
     held_out: bool = False
+    path: Path | None = None
 
     @property
-    def load(self):
+    def load(self) -> float:
         return round(float(np.median(self.amps)), 1)
 
     @property
-    def life(self):
+    def life(self) -> float:
         """Until the cell stays at or under 1.0 V."""
-        return self.seconds[min(np.nonzero(self.cell_volts > 1.0)[0][-1] + 1, len(self.seconds) - 1)]
+        return float(self.seconds[min(np.nonzero(self.cell_volts > 1.0)[0][-1] + 1, len(self.seconds) - 1)])
 
-    def first_at(self, volts):
+    def first_at(self, volts: float) -> float:
         under = self.cell_volts <= volts
-        return self.seconds[np.argmax(under)] if under.any() else np.inf
+        return float(self.seconds[np.argmax(under)]) if under.any() else np.inf
 
-    def thinned(self, every):
+    def thinned(self, every: int) -> "Discharge":
         kept = np.unique([*range(0, len(self.seconds), every), len(self.seconds) - 1])
         return replace(
             self, seconds=self.seconds[kept], cell_volts=self.cell_volts[kept], amps=self.amps[kept]
         )
 
-    def replay(self, with_amps=True):
+    def replay(self, with_amps: bool = True) -> LogOutcome:
         amps = self.amps if with_amps else np.full(len(self.amps), np.nan)
         return replay_log(self.seconds, 2 * self.cell_volts, amps, BatterySettings(chemistry=self.chemistry))
 
-    def misses(self, replay):
+    def misses(self, replay: LogOutcome) -> list[str]:
         if replay.stop_at is None or replay.warn_at is None:
             return ["no stop" if replay.stop_at is None else "no warning"]
         marks = {
@@ -52,7 +54,7 @@ class Discharge:
         }
         return [name for name, missed in marks.items() if missed]
 
-    def charge_error(self, replay):
+    def charge_error(self, replay: LogOutcome) -> float:
         """Points between the latest figure and the share of life left, as a mean over the life."""
         times, percents = np.array(replay.charge).T
         moments = np.linspace(0, self.life, 500)
@@ -60,7 +62,7 @@ class Discharge:
         return float(np.abs(latest - 100 * (1 - moments / self.life)).mean())
 
 
-def load_discharges(shared):
+def load_discharges(shared: Path) -> list[Discharge]:
     """Every third alkaline make is held out of the fit. The two lithium makes are too few for that."""
     folders = sorted(path for path in (shared / "recordings/aa-discharge").iterdir() if path.is_dir())
     discharges = []
@@ -71,6 +73,6 @@ def load_discharges(shared):
             chemistry = Chemistry.LITHIUM if lithium else Chemistry.ALKALINE
             held_out = index % 3 == 1 and not lithium
             discharges.append(
-                Discharge(folder.name, chemistry, millis / 1000, volts, milliamps / 1000, held_out)
+                Discharge(folder.name, chemistry, millis / 1000, volts, milliamps / 1000, held_out, path)
             )
     return discharges

@@ -68,7 +68,7 @@ def named_in(seed: int, cause: str | None) -> Iterator[tuple[float, str]]:
     for growth, runs in year(seed, cause):
         for run in runs:
             logbook.add_run(run)
-        status = PowerStatus.model_construct(trend=logbook.trend, latest=logbook.latest)  # type: ignore[call-arg]
+        status = PowerStatus.model_construct(trend=logbook.trend, latest=logbook.latest)
         if runs and (finding := judge_wear(status)):
             yield growth, str(finding.fault)
 

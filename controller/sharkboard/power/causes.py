@@ -9,7 +9,7 @@ from sharkboard.power.wear import SLOW, WORN, ratio
 
 HEAVY, WEAK = 1.35, 0.92
 """The current and the voltage of one run, as ratios to the usual, that explain a change."""
-LEAST_SLOWING, USUAL_SLOWING = 0.1, 0.15
+MIN_SLOWING, USUAL_SLOWING = 0.1, 0.15
 """A load adds these parts of its extra current to a lap. A worn motor's extra current does no work."""
 LAP_NOISE = 0.025
 """How far the lap's trend strays with no cause. Until a load would show through it, both causes are named."""
@@ -119,7 +119,7 @@ def _drag_or_wear(heavier: float, slower: float | None) -> Finding:
     found = f"The motor has come to draw {heavier:.0%} more than on its first runs"
     cure = "Clear the wheel, jaws and pivot of hair. If the current stays high, the motor is wearing out."
     if slower is not None and USUAL_SLOWING * heavier >= LAP_NOISE:
-        if slower >= max(LEAST_SLOWING * heavier, LAP_NOISE):
+        if slower >= max(MIN_SLOWING * heavier, LAP_NOISE):
             return _drag(f"{found}, and a lap takes {slower:.0%} longer")
         if slower <= USUAL_SLOWING * heavier - LAP_NOISE:
             return warned("motor", "worn-motor", f"{found}, at the same speed. {cure}")

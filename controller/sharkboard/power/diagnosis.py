@@ -21,16 +21,16 @@ class Finding:
 
 
 def passed(part: str, text: str) -> Finding:
-    return Finding(part=part, verdict=Grade.OK, text=text)
+    return Finding(part, Grade.OK, text)
 
 
 def skipped(part: str, text: str) -> Finding:
-    return Finding(part=part, verdict=Grade.SKIPPED, text=text)
+    return Finding(part, Grade.SKIPPED, text)
 
 
 def warned(part: str, fault: str, text: str) -> Finding:
-    return Finding(part=part, verdict=Grade.WARNING, fault=fault, text=text)
+    return Finding(part, Grade.WARNING, text, fault)
 
 
 def failed(part: str, fault: str, text: str) -> Finding:
-    return Finding(part=part, verdict=Grade.FAULT, fault=fault, text=text)
+    return Finding(part, Grade.FAULT, text, fault)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from statistics import median
 
-from sharkboard.power.runs import sound
+from sharkboard.power.runs import faultless
 from sharkboard.power.values import History, MotorRecord, PackRecord
 from sharkboard.power.wear import Wear
 from sharkboard.settings.power import BatterySettings
@@ -41,7 +41,7 @@ def outline(points: Sequence[tuple[float, float]]) -> tuple[tuple[float, float],
 
 def upgraded(history: History) -> History:
     """Releases before the ledger counted neither games nor mAh, and kept only the last runs."""
-    runs, motor, pack = sound(history.runs), MotorRecord(), history.pack
+    runs, motor, pack = faultless(history.runs), MotorRecord(), history.pack
     for count, run in enumerate(runs, 1):
         motor = Wear(motor).with_run(run, runs[:count])
     estimated = replace(

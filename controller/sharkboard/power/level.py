@@ -38,7 +38,7 @@ class Level:
 
     @property
     def sparse(self) -> bool:
-        """It rests on three readings or fewer."""
+        """It is taken from three readings or fewer."""
         return self.seconds >= SPARSE_SECONDS
 
 
@@ -77,7 +77,7 @@ class LevelFilter:
         )
 
     def _recent_slots(self, seconds: float) -> list[_Slot]:
-        """The slots that the level is taken from. None while there are too few."""
+        """The slots that the level is taken from. Empty while there are too few."""
         slots = list(self._slots)
         if seconds < SPARSE_SECONDS:
             return slots[-DENSE_SLOTS:] if len(slots) >= DENSE_SLOTS else []

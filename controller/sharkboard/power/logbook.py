@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from sharkboard.power.ledger import merged, pack_record
-from sharkboard.power.runs import MIN_RUN_SECONDS, sound
+from sharkboard.power.runs import MIN_RUN_SECONDS, faultless
 from sharkboard.power.values import History, MotorRecord, Normal, Run, RunFigures, Sample
 from sharkboard.power.watchdog import Watchdog
 from sharkboard.power.wear import Wear, medians
@@ -34,7 +34,7 @@ class Logbook:
         if run.ended_by:
             self._update(runs=runs)
         elif run.seconds >= MIN_RUN_SECONDS:
-            motor = self.wear.with_run(run, sound(runs))
+            motor = self.wear.with_run(run, faultless(runs))
             self._update_motor(runs=runs, motors=(*self.history.motors[:-1], motor))
 
     def follow(self, watchdog: Watchdog, at: float) -> None:
@@ -86,7 +86,7 @@ class Logbook:
     def _update_motor(self, **changes: object) -> None:
         """Also works out what follows from the motor's records, which is too slow to do at every step."""
         self._update(**changes)
-        runs = sound(self.history.runs)
+        runs = faultless(self.history.runs)
         self.normal = Normal(runs=len(runs), **medians(runs))
         self.wear: Wear = Wear(self.history.motors[-1])
         self.trend, self.latest = self.wear.trend(), self.wear.change(runs[-1:])

@@ -1,4 +1,8 @@
-"""Runs a log through the watchdog of live play."""
+"""Runs a log through the watchdog of live play.
+
+The watchdog is too slow for every row of a long log, so steady rows reach it as the means of pools. It still
+gets each row round a change of load, and round any row that is low enough to bring the next alert.
+"""
 
 from collections.abc import Iterator
 from typing import Any

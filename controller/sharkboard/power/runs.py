@@ -69,6 +69,6 @@ class RunRecorder:
         return laps / seconds
 
 
-def sound(runs: Sequence[Run]) -> list[Run]:
-    """The runs that show how the shark runs."""
+def faultless(runs: Sequence[Run]) -> list[Run]:
+    """Only these show how the shark usually runs."""
     return [run for run in runs if run.ended_by is None and run.seconds >= MIN_RUN_SECONDS]

@@ -94,7 +94,7 @@ class Run(RunFigures):
 
 
 class Normal(RunFigures):
-    """How this shark has run lately: the medians of its last sound runs."""
+    """How this shark has run lately: the medians of its last faultless runs."""
 
     runs: int = 0
 
@@ -131,7 +131,7 @@ class PowerStatus(Value):
     trend: Change = Change()
     """Of the last weeks of play."""
     latest: Change = Change()
-    """Of the last sound run."""
+    """Of the last faultless run."""
     runs_ended: int
     last_run: Run | None
     volts_trim: float = 1.0

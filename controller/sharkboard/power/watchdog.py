@@ -21,16 +21,16 @@ from sharkboard.power.values import FLOWING_AMPS, BatteryStatus, Pack, PackState
 from sharkboard.protocol.chemistry import SPENT_VOLTS, Chemistry
 from sharkboard.settings.power import BatterySettings
 
-ONE_CELL_VOLTS = 1.7
-THREE_CELL_VOLTS = 3.85
+ONE_CELL_VOLTS, THREE_CELL_VOLTS = 1.7, 3.85
+"""A pack of two rests between these."""
 METER_SILENCE_SECONDS = 0.2
-SMOOTHING_SECONDS = 3.0
-MAX_SMOOTHING_SECONDS, KNEE_SMOOTHING_SECONDS = 90.0, 20.0
+SMOOTHING_SECONDS, MAX_SMOOTHING_SECONDS, KNEE_SMOOTHING_SECONDS = 3.0, 90.0, 20.0
 SLOW_LOG_SECONDS = 2.0
-CLEARLY_VOLTS = 0.095
-NEARLY_VOLTS = 0.04
+CLEARLY_VOLTS, NEARLY_VOLTS = 0.095, 0.04
+"""In a sparse log: a row this far under the stop level is no noise, and a trend this far over it is near."""
 RESTING_LOW_VOLTS = 2.25
 SWAP_RISE_VOLTS = 0.2
+"""A rise of the resting voltage that, if it reaches that of new cells, is no recovery."""
 OTHER_TYPE_VOLTS = 2.78
 """Charged NiMH cells rest above this, and spent alkaline cells do not recover to it."""
 
@@ -43,18 +43,15 @@ class Watchdog:
         self._filter = LevelFilter()
         self._volts: float | None = None
         self._amps: float | None = None
-        self._first_look = Pack()
+        self._first_reading = Pack()
+        """It gives a charge until the filter has a level."""
         self._silent_since: float | None = None
-        self._was_out = True
+        self._was_disconnected = True
         self._just_rested = False
 
     @property
-    def chemistry(self) -> Chemistry:
-        return self.pack.chemistry or self._settings.chemistry
-
-    @property
     def _cells(self) -> Cells:
-        return CELLS[self.chemistry]
+        return CELLS[self.pack.chemistry or self._settings.chemistry]
 
     @property
     def refusal(self) -> Alert | None:
@@ -67,11 +64,11 @@ class Watchdog:
     def step(self, t: float, reading: Reading | None, loaded: bool) -> list[Alert]:
         """Takes a reading, or None where the meter gave none."""
         if reading is None:
-            return self._miss(t)
+            return self._no_reading(t)
         self._silent_since = None
         if self.state is PackState.UNMEASURED:
             self._volts = reading.volts
-            self._first_look = Pack(
+            self._first_reading = Pack(
                 resting_volts=reading.volts,
                 loaded_volts=reading.volts if loaded else None,
                 loaded_amps=reading.amps if loaded else None,
@@ -82,7 +79,7 @@ class Watchdog:
         self._volts = volts = self._believed_volts(level)
         self._amps = level.amps and max(level.amps, 0.0)
         if volts <= self._settings.stop_volts and level.newest_volts <= NO_PACK_VOLTS:
-            volts = 0.0
+            volts = 0.0  # The pack is being switched off, and is not flat.
         if self._looks_stalled(volts, level):
             self._filter = LevelFilter()
             return [Alert.STALL]
@@ -91,11 +88,11 @@ class Watchdog:
         if self.pack.used_mah is not None:
             self.pack.used_mah += level.mah
         if volts <= NO_PACK_VOLTS:
-            self._was_out = True
+            self._was_disconnected = True
         elif level.loaded is False and ONE_CELL_VOLTS < volts < THREE_CELL_VOLTS:
-            alerts = self._rest(volts)
+            alerts = self._at_rest(volts)
         elif level.loaded is not False and volts < THREE_CELL_VOLTS:
-            self._work(volts, level)
+            self._under_load(volts, level)
             if self.pack.worn is PackState.LOW:
                 return self._enter(PackState.LOW)
         return alerts + self._enter(self._state_of(volts, loaded=level.loaded is not False))
@@ -117,12 +114,12 @@ class Watchdog:
         if self.state is PackState.FLAT:
             percent, games = 0.0, 0
         elif self.state in (PackState.GOOD, PackState.LOW, PackState.UNMEASURED) and (
-            left := charge_left(self._cells, pack) or charge_left(self._cells, self._first_look)
+            left := charge_left(self._cells, pack) or charge_left(self._cells, self._first_reading)
         ):
             percent, games = round(100 * left[0], 1), int(left[1] / self._settings.game_seconds)
         return BatteryStatus(
             state=self.state,
-            chemistry=self.chemistry,
+            chemistry=pack.chemistry or self._settings.chemistry,
             volts=self._volts,
             amps=None if self._volts is None else self._amps,
             resting_volts=pack.resting_volts,
@@ -134,7 +131,7 @@ class Watchdog:
             wrong_type=self._cells.max_volts < (self._volts or 0) < THREE_CELL_VOLTS,
         )
 
-    def _miss(self, t: float) -> list[Alert]:
+    def _no_reading(self, t: float) -> list[Alert]:
         if self._silent_since is None:
             self._silent_since = t
         if t - self._silent_since < METER_SILENCE_SECONDS:
@@ -175,11 +172,11 @@ class Watchdog:
             and (self.pack.resting_volts or 0) >= self._cells.fresh_volts - SWAP_RISE_VOLTS
         )
 
-    def _rest(self, volts: float) -> list[Alert]:
+    def _at_rest(self, volts: float) -> list[Alert]:
         before = self.pack.resting_volts
         rise = 0.0 if before is None else volts - before
         swapped = (volts >= self._cells.fresh_volts and rise >= SWAP_RISE_VOLTS) or (
-            self._was_out and volts >= OTHER_TYPE_VOLTS and rise >= 2 * SWAP_RISE_VOLTS
+            self._was_disconnected and volts >= OTHER_TYPE_VOLTS and rise >= 2 * SWAP_RISE_VOLTS
         )
         if swapped:
             self.pack, self._filter = Pack(self.pack.chemistry), LevelFilter()
@@ -187,17 +184,17 @@ class Watchdog:
             # Older cells were put in, or a long break drained these: the figures under load are void.
             self.pack = Pack(self.pack.chemistry, self.pack.worn)
         self.pack.resting_volts = volts
-        self._was_out, self._just_rested = False, True
+        self._was_disconnected, self._just_rested = False, True
         # The voltage under load says more, unless the pack has sunk below it since.
         tired = volts <= RESTING_LOW_VOLTS and volts < (self.pack.loaded_volts or inf)
         if (tired or volts <= self._warn_volts()) and self.pack.worn is PackState.GOOD:
             self.pack.worn = PackState.LOW
         return [Alert.FRESH_CELLS] if swapped else []
 
-    def _work(self, volts: float, level: Level) -> None:
+    def _under_load(self, volts: float, level: Level) -> None:
         pack = self.pack
         if level.loaded:
-            self._account(volts, level)
+            self._update_means(volts, level)
         low = pack.loaded_seconds >= SMOOTHING_SECONDS and (pack.loaded_volts or 0) <= self.low_volts
         if self._is_spent(volts, level):
             pack.worn = PackState.FLAT
@@ -220,7 +217,7 @@ class Watchdog:
             return volts
         return volts + max(resting - volts, 0.0) * (1 - usual / level.amps)
 
-    def _account(self, volts: float, level: Level) -> None:
+    def _update_means(self, volts: float, level: Level) -> None:
         pack = self.pack
         pack.loaded_seconds += level.seconds
         weight = level.seconds / pack.loaded_seconds
@@ -250,7 +247,7 @@ class Watchdog:
         volts = self._warn_volts()
         if (knee := self._cells.knee) and not self._settings.warn_volts:
             volts = max(volts, min(knee[0], self.pack.mean_loaded_volts - knee[1]))
-        # Smoothing only ever nears a level that a coarse meter rests on, hence the half count.
+        # A coarse meter may read this very level, which a mean only approaches. So half a count is added.
         return volts + 0.005
 
 

@@ -69,7 +69,7 @@ class Wear:
         return self.change(weeks[-TREND_WEEKS:] if len(weeks) >= BASELINE_WEEKS else ())
 
     def with_run(self, run: Run, recent: Sequence[Run]) -> MotorRecord:
-        """The record with one more sound run. `recent` are the latest sound runs, and end with it."""
+        """The record with one more faultless run. `recent` are the latest faultless runs, and end with it."""
         baseline, monday, change = self._record.baseline, week_of(run), self.change([run])
         healthy = len(baseline) < 3 or ((change.amps or 1) < WORN and (change.lap_seconds or 1) < SLOW)
         weeks = {week.monday: week for week in self._record.weeks}

@@ -53,42 +53,41 @@ _NOT_OF_THE_PACK = re.compile(r"shunt\w*|drop|limit|range|ref|set|setpoint|cutof
 _PLAINEST = re.compile("(milli)?(seconds|volts|amps)|millis|voltage|current")
 
 
-class Heading(NamedTuple):
-    role: Role
-    size: float | None
-    """Of its unit, if it states one."""
-    rank: int
-    """Of two columns for one role, the higher is meant."""
-
-
 class Column(NamedTuple):
+    role: Role
     place: int
     name: str = ""
     size: float | None = None
+    """Of its unit, if it states one."""
     rank: int = 0
+    """Of two columns for one role, the higher is meant."""
+
+
+def candidates(names: Sequence[str]) -> list[Column]:
+    """A header's columns that could have a role, the likeliest first."""
+    found = filter(None, (read_heading(name, place) for place, name in enumerate(names)))
+    return sorted(found, key=lambda column: -column.rank)
 
 
 def columns_of(names: Sequence[str]) -> dict[Role, Column]:
-    """For each role the best of a header's columns, and the first of equals."""
-    found = [(index, heading) for index, name in enumerate(names) if (heading := read_heading(name))]
-    best: dict[Role, Column] = {}
-    for index, heading in sorted(found, key=lambda item: -item[1].rank):
-        best.setdefault(heading.role, Column(index, names[index], heading.size, heading.rank))
+    """The column for each role that the header has."""
+    found = candidates(names)
+    best = {column.role: column for column in reversed(found)}
     if "volts" not in best and "value" in best:
         best["volts"] = best.pop("value")
     if "time" not in best and "date" in best:
         best["time"] = best.pop("date")
-    if sum(heading.role == "amps" for _, heading in found) > 1 and best["amps"].rank <= 1:
+    if sum(column.role == "amps" for column in found) > 1 and best["amps"].rank <= 1:
         del best["amps"]  # Such as two motors'. The log can be read without.
     best.pop("value", None)
-    # A column of units speaks of the column before it. The only one speaks of the only figure.
-    units = {index for index, heading in found if heading.role == "unit"}
+    # A column of units belongs to the column before it or, in a log of volts alone, to those.
+    units = {column.place - 1: column for column in found if column.role == "unit"}
     if "amps" in best:
         best.pop("unit", None)
-        if best["amps"].place + 1 in units:
-            best["amps_unit"] = Column(best["amps"].place + 1)
-    if "volts" in best and best["volts"].place + 1 in units:
-        best["unit"] = Column(best["volts"].place + 1)
+        if unit := units.get(best["amps"].place):
+            best["amps_unit"] = unit
+    if "volts" in best and (unit := units.get(best["volts"].place)):
+        best["unit"] = unit
     return best
 
 
@@ -103,7 +102,7 @@ def unit_named(text: str) -> Unit | None:
 
 
 @lru_cache(256)
-def read_heading(text: str) -> Heading | None:
+def read_heading(text: str, place: int = 0) -> Column | None:
     apart = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", plain(text)).lower()  # BusVoltage, but not mV.
     words = re.findall(r"[^\W\d_]+", _GLUED.sub(r"\1 \2", apart))
     if not 0 < len(words) <= 6 or _DATED.match(text):
@@ -120,7 +119,7 @@ def read_heading(text: str) -> Heading | None:
         return None
     sizes = [unit.size for unit in units if unit.quantity == role]
     size = min(sizes, default=None)  # Volts (mV)
-    return Heading(role, size, _rank(words, others, named is not None, size is not None))
+    return Column(role, place, text, size, _rank(words, others, named is not None, size is not None))
 
 
 def _is_named(words: list[str], name: re.Pattern[str]) -> bool:
@@ -141,6 +140,7 @@ def _ends_in_a_unit(text: str, words: list[str]) -> bool:
 
 
 def _rank(words: list[str], others: list[str], named: bool, has_unit: bool) -> int:
+    """A bare "volts" beats "U (V)", which beats "vbat", which beats "Cell 1 voltage"."""
     if _PLAINEST.fullmatch(words[0]) and len(words) <= 2 and not others:
         return 6
     if others or words in (["min"], ["t"], ["i"], ["a"], ["h"]):

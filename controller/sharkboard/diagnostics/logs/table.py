@@ -8,7 +8,14 @@ from itertools import islice
 from operator import methodcaller
 
 from sharkboard.diagnostics.logs import LogError
-from sharkboard.diagnostics.logs.headings import Column, Role, columns_of, read_heading, unit_named
+from sharkboard.diagnostics.logs.headings import (
+    Column,
+    Role,
+    candidates,
+    columns_of,
+    read_heading,
+    unit_named,
+)
 from sharkvision.files import encoding_of
 
 HEAD_LINES = 200
@@ -94,19 +101,16 @@ class Table:
 
     def _check_columns(self) -> None:
         used = {column.place for column in self.columns.values()}
-        unused = [name for index, name in enumerate(self.header) if name and index not in used]
+        rivals = {column.role: column for column in candidates(self.header)[::-1] if column.place not in used}
         for role in ("volts", "amps"):
-            rivals = [
-                (name, found) for name in unused if (found := read_heading(name)) and found.role == role
-            ]
-            if rivals and role in self.columns:
-                chosen, (rival, heading) = self.columns[role], max(rivals, key=lambda rival: rival[1].rank)
-                if heading.rank == chosen.rank:
+            if (chosen := self.columns.get(role)) and (rival := rivals.get(role)):
+                if rival.rank == chosen.rank:
                     raise LogError(
-                        f"two columns hold {role}: {chosen.name!r:.40} and {rival!r:.40}. "
+                        f"two columns hold {role}: {chosen.name!r:.40} and {rival.name!r:.40}. "
                         "Delete or rename the one not of the pack."
                     )
-                self.notes.append(f"The {role} are those of {chosen.name!r:.40}, not of {rival!r:.40}.")
+                self.notes.append(f"The {role} are those of {chosen.name!r:.40}, not of {rival.name!r:.40}.")
+        unused = [name for place, name in enumerate(self.header) if name and place not in used]
         if unused and "amps" not in self.columns:
             cure = "A column of current must be headed like `amps` or `Current (mA)`."
             self.notes.append(f"Not used: {_listed(unused)}. {cure}")
@@ -122,7 +126,7 @@ class Table:
                 if len(cells) > 3:
                     raise LogError(f"no row names the {len(cells)} columns. {_CURE}")
                 roles: tuple[Role, ...] = ("time", "volts", "amps")
-                self.columns = {role: Column(index) for index, role in enumerate(roles[: len(cells)])}
+                self.columns = {role: Column(role, index) for index, role in enumerate(roles[: len(cells)])}
                 self._lines_above, self._delimiter, self.width = number - 1, delimiter, len(cells)
                 self.notes.append(f"No row names the columns, so they are read as {', '.join(self.columns)}.")
                 return
