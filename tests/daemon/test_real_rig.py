@@ -185,7 +185,7 @@ def test_a_released_calibration_keeps_its_cropped_view_until_a_new_one_is_saved(
 @pytest.mark.process
 def test_a_start_waits_for_a_camera_that_is_being_held(rpicam, monkeypatch):  # noqa: F811
     monkeypatch.setattr(real_rig, "WARM_UP_SECONDS", 0.2)
-    with real_rig.open_real_rig(Settings(camera={"source": "ribbon"}), patient=True) as rig:
+    with real_rig.open_real_rig(Settings(camera={"source": "ribbon"}), tolerant=True) as rig:
 
         def ready():
             rig.advance(busy=False)

@@ -1,4 +1,4 @@
-"""Hangs what a game night needs on the loop: choices, set-up, history, the button and packing away."""
+"""Adds the services to the loop: choices, set-up, history, the button and packing away."""
 
 import threading
 from collections.abc import Iterator
@@ -26,9 +26,10 @@ from sharkboard.services.shutdown import Shutdown
 from sharkboard.services.speaker_watch import SpeakerWatch
 from sharkboard.services.terminal import TerminalWatch
 from sharkboard.settings.sections import Settings
+from sharkboard.speech.announcer import Announcer
 
 # A real lap runs only on fresh frames, so the learning must not hold them up. Simulated time can wait.
-FRAME_PATIENCE_SECONDS, SIMULATED_FRAME_PATIENCE_SECONDS = 0.05, 5.0
+FRAME_TIMEOUT_SECONDS, SIMULATED_FRAME_TIMEOUT_SECONDS = 0.05, 5.0
 
 
 @contextmanager
@@ -44,22 +45,22 @@ def open_api(
     """With no folder, nothing outlasts the process."""
 
     def introduce() -> None:
-        threading.Thread(target=_say_how_to_pair, args=(api,), name="pairing", daemon=True).start()
+        threading.Thread(target=_say_how_to_pair, args=(api, announcer), name="pairing", daemon=True).start()
 
-    rig, frames = loop.rig, loop.rig.frames
+    game, announcer, rig, frames = loop.game, loop.announcer, loop.rig, loop.rig.frames
     with ExitStack() as stack:
         folder = folder or Path(stack.enter_context(TemporaryDirectory(prefix="sharkboard")))
         parts = Parts(frames is not None, rig.button is not None, simulated, piper_folder)
-        preferences = Preferences(loop.announcer, settings, folder, language, loop.game.equipment, parts)
+        preferences = Preferences(announcer, settings, folder, language, game.equipment, parts)
         board = Board(frames, rig.calibration_file, preferences.expect_fish)
-        patience = SIMULATED_FRAME_PATIENCE_SECONDS if simulated else FRAME_PATIENCE_SECONDS
-        setup = Setup(frames, board, preferences, patience, settings.motor.still_seconds)
+        frame_timeout = SIMULATED_FRAME_TIMEOUT_SECONDS if simulated else FRAME_TIMEOUT_SECONDS
+        setup = Setup(frames, board, preferences, frame_timeout, settings.motor.still_seconds)
         history = HistoryRecorder(frames, Archive(folder), lambda: preferences.choices.names)
         shutdown = Shutdown(history.archive.flushed, None if simulated else power_off)
         button = ButtonControl(setup, history, introduce, rig.button.light if rig.button else None)
         terminal = TerminalWatch()
         services: list[Service] = [preferences, board, setup, history, shutdown, button, terminal]
-        services.append(speaker := SpeakerWatch(loop.announcer))
+        services.append(speaker := SpeakerWatch(announcer))
         reports = ReportRecorder(frames, lambda: preferences.choices, setup.describe, lambda: history.last)
         services.append(reports)
         if frames and doubt_picture:
@@ -72,7 +73,7 @@ def open_api(
         api = Api(
             Table(
                 loop,
-                loop.game,
+                game,
                 rig,
                 folder,
                 simulated,
@@ -94,6 +95,7 @@ def open_api(
 
 
 def _connect(button: Button, control: ButtonControl, loop: Loop) -> None:
+    """In the button's own thread. A press counts from when it went down, so that a later Stop wins."""
     down_at = loop.rig.now()
 
     def down() -> None:
@@ -108,8 +110,8 @@ def _connect(button: Button, control: ButtonControl, loop: Loop) -> None:
     button.connect(down, up)
 
 
-def _say_how_to_pair(api: Api) -> None:
-    loop, announcer = api.table.loop, api.table.loop.announcer
+def _say_how_to_pair(api: Api, announcer: Announcer) -> None:
+    loop = api.table.loop
     try:
         found = api.ask("pair")
     except SharkboardError:

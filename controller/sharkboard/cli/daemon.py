@@ -3,27 +3,28 @@
 import sys
 import threading
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from sharkboard.api.api import Api
 from sharkboard.app.hosting import host_daemon
-from sharkboard.cli.local_game import own_up
+from sharkboard.cli.local_game import say_if_simulated
 from sharkboard.cli.options import Seed, SettingsFile, Simulate, Spoken
 from sharkboard.devices.computer import on_a_pi
 from sharkboard.diagnostics.checkup import check_all
 from sharkboard.protocol.errors import SharkboardError
-from sharkboard.protocol.paths import SIMULATED, socket_file, state_folder
+from sharkboard.protocol.paths import socket_file
 from sharkboard.settings.web import check_listen
 from sharkboard.web.opening import open_page, usual_host
 
-SLOWEST, FASTEST = 0.1, 100
+MIN_SPEED, MAX_SPEED = 0.1, 100
 Listen = Annotated[
     str | None,
     typer.Option(metavar="HOST:PORT|none", help="Where the page is served, instead of web.listen."),
 ]
-WORTH_LOGGING = (
+LOGGED_EVENTS = (
     "start",
     "doubt",
     "eaten",
@@ -52,24 +53,27 @@ def daemon(
     listen = typed_address(listen)
     if (speed != 1 or new_table) and not simulate:
         raise SharkboardError("--speed and --new-table are for the simulated table. Add --simulate.")
-    if not SLOWEST <= speed <= FASTEST:
-        raise SharkboardError(f"--speed goes from {SLOWEST} to {FASTEST}.")
+    if not MIN_SPEED <= speed <= MAX_SPEED:
+        raise SharkboardError(f"--speed goes from {MIN_SPEED} to {MAX_SPEED}.")
     with host_daemon(settings_file, language, simulate, seed, speed, not new_table) as hosted:
-        hosted.api.table.run_doctor = lambda: check_all(settings_file, False, None, move=False, timed=False)[
-            1
-        ]
-        folder = state_folder() / SIMULATED if hosted.table else state_folder()
         host = usual_host(on_a_pi(), simulated=hosted.table is not None)
-        with open_page(hosted.api, hosted.settings.web, folder, host, listen) as pairing:
-            own_up(hosted.table)
+        with open_page(hosted.api, hosted.settings.web, hosted.api.table.folder, host, listen) as pairing:
+            say_if_simulated(hosted.table)
             if problem := hosted.api.table.speaker.state.problem:
                 print(problem.text, file=sys.stderr)
             print(f"Ready on {socket_file()}. Start a game with `sharkboard play`.", flush=True)
             if pairing:
                 address = pairing.address.url(pairing.address.host)
                 print(f"The page is at {address}. Get in with `sharkboard pair`.", flush=True)
-            threading.Thread(target=log_events, args=(hosted.api,), name="log", daemon=True).start()
-            hosted.loop.run()
+            run_table(hosted.api, settings_file)
+
+
+def run_table(api: Api, settings_file: Path | None, log: bool = True) -> None:
+    """Until the process is ended."""
+    api.table.run_doctor = lambda: check_all(settings_file, False, None, move=False, timed=False)[1]
+    if log:
+        threading.Thread(target=_log_events, args=(api,), name="log", daemon=True).start()
+    api.table.loop.run()
 
 
 def typed_address(typed: str | None) -> str | None:
@@ -79,10 +83,10 @@ def typed_address(typed: str | None) -> str | None:
         raise SharkboardError(f"--listen: {error}") from error
 
 
-def log_events(api: Api) -> None:
+def _log_events(api: Api) -> None:
     """In a thread of its own, so that a slow disk cannot hold up the loop."""
     with suppress(SharkboardError, OSError):
         for event in api.follow(quiet_seconds=5):
-            if event.get("event") in WORTH_LOGGING:
+            if event.get("event") in LOGGED_EVENTS:
                 sys.stdout.write(f"{event['text']}\n")
                 sys.stdout.flush()

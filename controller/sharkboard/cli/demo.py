@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sharkboard.app.hosting import choose_table, host
 from sharkboard.cli.daemon import Listen, typed_address
-from sharkboard.cli.local_game import own_up
+from sharkboard.cli.local_game import say_if_simulated
 from sharkboard.cli.options import Seed, Spoken
 from sharkboard.cli.watch import watch_game
 from sharkboard.settings.web import WebSettings
@@ -23,7 +23,7 @@ def demo(listen: Listen = None, seed: Seed = None, language: Spoken = None) -> N
         host(settings, table, seed, language) as (loop, api),
         open_page(api, WebSettings(), Path(folder), LOOPBACK, listen) as pairing,
     ):
-        own_up(table)
+        say_if_simulated(table)
         if pairing:
             print(f"Watch and steer it in a browser: {pairing.invite()['url']}", flush=True)
         watching = pool.submit(watch_game, api, {}, False)

@@ -12,19 +12,18 @@ import typer
 from wakepy import keep
 
 from sharkboard.app import hosting
-from sharkboard.cli.daemon import Listen, log_events, typed_address
+from sharkboard.cli.daemon import Listen, run_table, typed_address
 from sharkboard.cli.options import AsJson, SettingsFile, Spoken
 from sharkboard.cli.output import print_json
 from sharkboard.cli.pair import show_qr_code
 from sharkboard.devices.computer import on_a_pi
-from sharkboard.diagnostics.checkup import check_all
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.languages import language_code
 from sharkboard.protocol.paths import state_folder
 from sharkboard.settings.reader import load_settings
 from sharkboard.settings.sections import PHONE, CameraSettings, Settings
 from sharkboard.web.invitation import SECONDS
-from sharkboard.web.opening import listen_at_home
+from sharkboard.web.opening import EVERYWHERE, open_listener
 from sharkboard.web.pairing import Pairing
 from sharkboard.web.server import serve_page
 
@@ -47,10 +46,9 @@ def host(
     listen, language = typed_address(listen), language and language_code(language)
     settings = _settings_for(camera, settings_file)
     with (
-        listen_at_home(listen or settings.web.listen) as listener,
+        open_listener(listen or settings.web.listen, EVERYWHERE, any_port=True) as listener,
         hosting.host(settings, None, None, language, as_daemon=True) as (loop, api),
     ):
-        api.table.run_doctor = lambda: check_all(settings_file, False, None, move=False, timed=False)[1]
         by_phone = loop.rig.phone_camera is not None
         for problem in (*loop.faults, None if by_phone else loop.rig.camera_trouble()):
             if problem:
@@ -65,9 +63,7 @@ def host(
             if not (awake.active or on_a_pi()):
                 print("This computer cannot be kept awake. Turn its sleep off for now.", file=sys.stderr)
             threading.Thread(target=_renew, args=(pairing, invite), name="invitation", daemon=True).start()
-            if not as_json:
-                threading.Thread(target=log_events, args=(api,), name="log", daemon=True).start()
-            loop.run()
+            run_table(api, settings_file, log=not as_json)
 
 
 def _settings_for(camera: str, file: Path | None) -> Settings:

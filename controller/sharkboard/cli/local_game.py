@@ -28,7 +28,7 @@ def play_here(
     """The terminal gets a thread of its own, so that it cannot hold up the loop."""
     with host(settings, table, seed, language) as (loop, api), ThreadPoolExecutor(1) as pool:
         _start(loop.game, request)  # Bad input gets its one line before anything else is shown.
-        own_up(table)
+        say_if_simulated(table)
         watching = pool.submit(watch_game, api, request, as_json, "start" if table else "wait")
         loop.inbox.arrived.wait(1)  # Starting in the first step keeps a seed's game the same.
         loop.run(until=watching.done)
@@ -42,14 +42,14 @@ def play_fast(settings: Settings, table: Simulation, request: Json, as_json: boo
         printer = Printer(as_json)
         loop.listeners.append(lambda event: printer.print(event_json(event)))
         start = _start(loop.game, request)
-        own_up(table)
+        say_if_simulated(table)
         # A match's standing, and so its end, comes from the history's service.
         is_match = settings.game.replace(start.options).game == "match"
         with open_api(loop, settings, simulated=True) if is_match else nullcontext():
             play_out(loop, start)
 
 
-def own_up(table: Simulation | None) -> None:
+def say_if_simulated(table: Simulation | None) -> None:
     if table:
         print(
             f"This is a simulation, with seed {table.seed}: no real shark or camera is used.", file=sys.stderr

@@ -60,11 +60,11 @@ def watch_game(link: Link, request: Json, as_json: bool, between_rounds: Between
             print(problem["text"], file=sys.stderr)
         printer = Printer(as_json)
 
-        def tell_of_next_round() -> bool:
+        def announce_next_round() -> bool:
             print(NEXT_ROUND, file=sys.stderr)
             return between_rounds == "wait"
 
-        stays = start if between_rounds == "start" else tell_of_next_round
+        stays = start if between_rounds == "start" else announce_next_round
         for event in filter(None, _until_the_end(link, events, stays)):
             printer.print(event)
             if event["event"] == "doubt" and (doubt := link.ask("status")["doubt"]):

@@ -1,4 +1,7 @@
-"""Talks to the daemon over its local socket: one JSON request, then JSON lines back."""
+"""Talks to the daemon over its local socket: one JSON request, then JSON lines back.
+
+It is not HTTP because `sharkboard stop` must start quickly, and importing `http.client` would slow it.
+"""
 
 import base64
 import json
@@ -14,7 +17,7 @@ from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.paths import socket_file
 
 VERSION = 1
-PATIENCE_SECONDS = 15.0
+TIMEOUT_SECONDS = 15.0
 ATTEND_SECONDS = 0.3
 LEAVE_TIMEOUT_SECONDS = 1.0
 Json = dict[str, Any]
@@ -31,7 +34,7 @@ class NoAnswerError(SharkboardError):
 
 
 def ask(command: str, /, **arguments: Any) -> Json:
-    return ask_within(PATIENCE_SECONDS, {"command": command, **arguments})
+    return ask_within(TIMEOUT_SECONDS, {"command": command, **arguments})
 
 
 def ask_within(seconds: float, request: Json) -> Json:
@@ -89,21 +92,21 @@ def attending() -> Iterator[None]:
 
 def follow() -> Generator[Json, None, None]:
     """The events from now on. An empty one comes first, and whenever nothing has happened for a moment."""
-    replies = _replies({"command": "events"}, PATIENCE_SECONDS)
+    replies = _replies({"command": "events"}, TIMEOUT_SECONDS)
     next(replies)
     return replies
 
 
 def fetch(command: str) -> Iterator[bytes]:
     """A file, in pieces."""
-    with closing(_replies({"command": command}, PATIENCE_SECONDS)) as replies:
+    with closing(_replies({"command": command}, TIMEOUT_SECONDS)) as replies:
         for reply in iter(replies.__next__, {}):
             yield base64.b64decode(reply["piece"])
 
 
-def _replies(request: Json, patience: float) -> Generator[Json, None, None]:
+def _replies(request: Json, timeout: float) -> Generator[Json, None, None]:
     with socket.socket(socket.AF_UNIX) as connection:
-        connection.settimeout(patience)
+        connection.settimeout(timeout)
         try:
             connection.connect(str(socket_file()))
         except PermissionError as error:

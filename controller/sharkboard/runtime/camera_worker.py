@@ -19,7 +19,7 @@ from sharkvision.sources.playback import Playback
 
 IDLE_FRAME_SECONDS = 0.2
 RETRY_SECONDS = 5.0
-MOST_WAITING = 60
+MAX_WAITING_SIGHTINGS = 60
 
 
 class Camera(Protocol):
@@ -32,25 +32,20 @@ class CameraWorker:
         self,
         connect: Callable[[], AbstractContextManager[Camera]] | None,
         frames: Frames,
-        patient: bool,
         hold: bool = True,
         phone: PhoneCamera | None = None,
     ) -> None:
-        """If `patient`, it waits for a camera that is missing instead of raising its error.
-
-        A `phone` may stand in meanwhile. Whichever comes first stays the camera.
-        """
+        """It waits for a camera that is missing, or for the `phone`. The first to come stays the camera."""
         self._connect, self._frames, self.phone = connect, frames, phone
         self._hold = hold
         self._busy = False
         self._wanted = threading.Event()
         self._camera: Camera | None = None
-        self._missing: Problem | None = None
+        self.missing: Problem | None = None
+        """Why the last try to open the camera failed."""
         self._opened = ExitStack()
         self._open()
-        if self._missing and not patient:
-            raise VisionError(self._missing.text)
-        self._seen: deque[Sighting] = deque(maxlen=MOST_WAITING)
+        self._seen: deque[Sighting] = deque(maxlen=MAX_WAITING_SIGHTINGS)
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._watch, name="vision", daemon=True)
         self._thread.start()
@@ -66,7 +61,7 @@ class CameraWorker:
         if (phone := self.phone) and (phone.holder or phone is self._camera or not self._connect):
             return phone.problem
         if self._camera is None:
-            return self._missing
+            return self.missing
         if (text := self._camera.trouble()) and isinstance(self._camera, Playback):
             return Problem("recording_ended", text).under("camera_lost")
         return Problem("camera_lost", text) if text else None
@@ -83,12 +78,12 @@ class CameraWorker:
 
     def _open(self) -> None:
         if self._connect is None:
-            self._missing = Problem("no_phone", "A phone is the camera only for `make play` or the daemon.")
+            self.missing = Problem("no_phone", "A phone is the camera only for `make play` or the daemon.")
             return
         try:
             self._camera = self._opened.enter_context(self._connect())
         except VisionError as error:
-            self._missing = Problem(error.kind, str(error), error.figures).under("camera_lost")
+            self.missing = Problem(error.kind, str(error), error.figures).under("camera_lost")
         if self._camera and not (self.phone and self.phone.holder):
             self.phone = None
 

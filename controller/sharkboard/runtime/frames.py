@@ -1,4 +1,8 @@
-"""Where every frame goes: to vision or the set-up, and on to the pictures that people ask for."""
+"""Where every frame goes: to vision or the set-up, and on to the pictures that people ask for.
+
+Vision is the daemon's main cost. So between games a frame is skipped once nothing has moved for a while, and
+the last sighting stands in for it. Pictures are drawn and encoded only when asked for, in the asker's thread.
+"""
 
 import logging
 import math
@@ -24,7 +28,7 @@ from sharkvision.sighting import Sighting
 VIEWS = ("camera", "overlay", "above", "plate", "calibration")
 BUSY_FRAME_SECONDS = 0.8 / MOST_PER_SECOND  # A little early, so that a camera at just that rate loses none.
 REEL_SECONDS, REEL_SIZE = 5, 420
-SETTLING_SECONDS, LONGEST_DOZE_SECONDS = 3.0, 20.0
+SETTLING_SECONDS, MAX_SKIP_SECONDS = 3.0, 20.0
 
 
 def as_jpeg(image: Array, quality: int = 80) -> bytes:
@@ -49,9 +53,9 @@ class Frames:
         self._observer: Observer | None = None
         self._frame: Frame | None = None
         self._sighting = Sighting(-math.inf)
-        self._seen: Array | None = None
-        self._stirred_at = -math.inf
-        self._looking, self._encoding = threading.Lock(), threading.Lock()
+        self._thumbnail: Array | None = None
+        self._moved_at = -math.inf
+        self._observing, self._encoding = threading.Lock(), threading.Lock()
         self._jpegs: dict[str, tuple[object, bytes]] = {}
 
     @property
@@ -64,7 +68,7 @@ class Frames:
             sighting = self._see(frame, busy)
             if sighting.shark and (path := self.picture_wanted):
                 self.picture_wanted = None
-                self._photograph(path)
+                self._save_from_above(path)
         except Exception as error:
             self.fail(error)
             return Sighting(frame.t)
@@ -79,17 +83,17 @@ class Frames:
         return self._failures.pop() if self._failures else None
 
     def _see(self, frame: Frame, busy: bool) -> Sighting:
-        with self._looking:
+        with self._observing:
             self._frame, calibration, film = frame, self.calibration, self.film
             if film or calibration is None:
                 self._observer = None
             elif self._observer is None or self._observer.calibration is not calibration:
-                self._observer, self._seen = Observer(calibration), None
+                self._observer, self._thumbnail = Observer(calibration), None
                 self.keeper.forget_lead_in()
             if observer := self._observer:
-                if not busy and self._dozes(frame):
+                if not busy and self._can_skip(frame):
                     return replace(self._sighting, t=frame.t)
-                self._seen = None if busy else self._seen
+                self._thumbnail = None if busy else self._thumbnail
                 self._sighting = observer.see(frame)
         if film:
             film(frame)
@@ -104,7 +108,7 @@ class Frames:
         return self._sighting
 
     def start_afresh(self) -> None:
-        with self._looking:
+        with self._observing:
             self._observer = None
 
     def keep_reel(self, on: bool) -> None:
@@ -127,14 +131,14 @@ class Frames:
 
     def check_aim(self) -> list[AimFault]:
         """Judged in the caller's thread, so it costs nothing while nobody is aiming."""
-        with self._looking:
+        with self._observing:
             frame, observer = self._frame, self._observer
             known = (observer.calibration, observer.view) if observer else (None, None)
         if frame is None:
             raise NotFoundError("There is no picture yet. Check the camera.")
         return check_aim(frame.image, *known)
 
-    def _photograph(self, path: Path) -> None:
+    def _save_from_above(self, path: Path) -> None:
         """A picture that cannot be saved stops nothing: the players have the board itself."""
         if (image := self._draw("above")) is None:
             return
@@ -150,15 +154,15 @@ class Frames:
         if view == "above":
             return observer.from_above() if (observer := self._observer) else None
         if view == "overlay":
-            with self._looking:
+            with self._observing:
                 if self._observer and self._frame:
                     return draw_sighting(self._frame.image, self._observer, self._sighting)
         return self._frame.image if self._frame else None
 
-    def _dozes(self, frame: Frame) -> bool:
-        """A picture in which nothing stirs has nothing new to tell."""
-        small, seen = thumbnail(frame.image), self._seen
-        if seen is None or stirred(seen, small):
-            self._seen, self._stirred_at = small, frame.t
-        settled = frame.t - self._stirred_at > SETTLING_SECONDS
-        return settled and frame.t - self._sighting.t < LONGEST_DOZE_SECONDS
+    def _can_skip(self, frame: Frame) -> bool:
+        """Nothing has moved for a while, and the last sighting is not too old."""
+        small, before = thumbnail(frame.image), self._thumbnail
+        if before is None or stirred(before, small):
+            self._thumbnail, self._moved_at = small, frame.t
+        settled = frame.t - self._moved_at > SETTLING_SECONDS
+        return settled and frame.t - self._sighting.t < MAX_SKIP_SECONDS

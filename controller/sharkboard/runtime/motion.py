@@ -6,21 +6,21 @@ import numpy as np
 from sharkvision.frame import Array
 from sharkvision.learning.pictures import lit_like
 
-_WIDTH = 120
-_CHANGED = 16  # levels
-_STIR = 0.002  # share of the picture; a hand is ten times that
+THUMBNAIL_WIDTH = 120
+MIN_CHANGE = 16  # levels
+MIN_MOVING_SHARE = 0.002  # share of the picture; a hand is ten times that
 
 
 def thumbnail(image: Array) -> Array:
-    step = max(1, image.shape[1] // (2 * _WIDTH))
-    size = (_WIDTH, round(_WIDTH * image.shape[0] / image.shape[1]))
+    step = max(1, image.shape[1] // (2 * THUMBNAIL_WIDTH))
+    size = (THUMBNAIL_WIDTH, round(THUMBNAIL_WIDTH * image.shape[0] / image.shape[1]))
     return cv2.resize(image[::step, ::step], size, interpolation=cv2.INTER_AREA)
 
 
 def changes(before: Array, now: Array) -> Array:
-    """Of two thumbnails. A change of exposure is none."""
-    return np.asarray(cv2.absdiff(before, lit_like(before, now)).max(axis=2) > _CHANGED)
+    """Which pixels differ between two thumbnails. A change of exposure does not count."""
+    return np.asarray(cv2.absdiff(before, lit_like(before, now)).max(axis=2) > MIN_CHANGE)
 
 
 def stirred(before: Array, now: Array) -> bool:
-    return before.shape != now.shape or bool(changes(before, now).mean() > _STIR)
+    return before.shape != now.shape or bool(changes(before, now).mean() > MIN_MOVING_SHARE)

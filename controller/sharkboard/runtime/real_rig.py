@@ -35,10 +35,10 @@ WARM_UP_SECONDS = 2.5  # for the camera's exposure, and for vision to find the b
 
 
 class RealRig:
-    def __init__(self, settings: Settings, stack: ExitStack, patient: bool) -> None:
+    def __init__(self, settings: Settings, stack: ExitStack, tolerant: bool) -> None:
         if settings.camera.recording:
             settings = _untouched(settings)
-        self._settings, self._patient = settings, patient
+        self._settings, self._tolerant = settings, tolerant
         self.faults: Sequence[Problem] = ()
         self.button: Button | None = None
         self.frames: Frames | None = None
@@ -50,12 +50,13 @@ class RealRig:
             with suppress(VisionError):  # First, since it decides a ribbon camera's view.
                 self.frames.calibration = self.calibration_file.load()
             connect = None if camera.source == PHONE else partial(_connect, camera, self.frames)
-            phone = _phone_camera(settings) if patient and camera.source in (PHONE, "auto") else None
-            self._worker = stack.enter_context(
-                closing(CameraWorker(connect, self.frames, patient, camera.hold, phone))
-            )
-            if self.frames.calibration is None and not patient:
-                self.frames.calibration = self.calibration_file.load()  # Raises, after a camera's own error.
+            phone = _phone_camera(settings) if tolerant and camera.source in (PHONE, "auto") else None
+            self._worker = CameraWorker(connect, self.frames, camera.hold, phone)
+            stack.callback(self._worker.close)
+            if not tolerant:
+                if missing := self._worker.missing:
+                    raise VisionError(missing.text)
+                self.frames.calibration = self.frames.calibration or self.calibration_file.load()
         self._warm_at = time.monotonic() + (WARM_UP_SECONDS if self._worker else 2 * IDLE_STEP_SECONDS)
 
     @property
@@ -97,7 +98,7 @@ class RealRig:
                 stack.push(parts.pop_all())
             return drive
         except PartError as error:
-            if isinstance(error, DevicesBusyError) or not self._patient:
+            if isinstance(error, DevicesBusyError) or not self._tolerant:
                 raise
             self.faults = [error.problem.under("device", "Then restart Sharkboard.")]
             return stack.enter_context(open_drive(PowerSettings(), None))
@@ -123,7 +124,7 @@ def _phone_camera(settings: Settings) -> PhoneCamera:
 
 
 @contextmanager
-def open_real_rig(settings: Settings, patient: bool = False) -> Iterator[RealRig]:
-    """A configured part that is missing raises an error that names it or, if `patient`, is a fault."""
+def open_real_rig(settings: Settings, tolerant: bool = False) -> Iterator[RealRig]:
+    """A configured part that is missing raises an error that names it or, if `tolerant`, is a fault."""
     with ExitStack() as stack:
-        yield RealRig(settings, stack, patient)
+        yield RealRig(settings, stack, tolerant)

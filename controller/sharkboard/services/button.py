@@ -52,8 +52,8 @@ class ButtonControl(Service):
         return () if at is None else self.press(snapshot, at)
 
     def press(self, snapshot: Snapshot, at: float) -> Orders:
-        phase, hasty = snapshot.phase, at - self._halted_at < SURPRISE_SECONDS
-        if hasty or (snapshot.under_way and phase not in (Phase.PAUSED, Phase.DOUBT)):
+        phase, too_soon = snapshot.phase, at - self._halted_at < SURPRISE_SECONDS
+        if too_soon or (snapshot.under_way and phase not in (Phase.PAUSED, Phase.DOUBT)):
             self._halted_at = max(self._halted_at, at)  # So that hammering keeps the shark still.
             return [commands.Pause()]
         if phase is Phase.PAUSED:

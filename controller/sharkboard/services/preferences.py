@@ -49,7 +49,7 @@ class Preferences(Service):
         self.file = ChoiceFile(settings, folder)
         self.voices = Voices(folder, settings.speech.piper, parts.piper_folder)
         self.recordings = self.voices.recordings
-        self._one_at_a_time = threading.Lock()
+        self._lock = threading.Lock()
         self._expected: tuple[str, ...] = ()
         self._prepared: deque[tuple[Choices, Phrasebook, Voice | None]] = deque(maxlen=1)
         if language:
@@ -80,7 +80,7 @@ class Preferences(Service):
             yield UseChoices(choices, None if self._parts.camera or self._parts.simulated else choices.fish)
 
     def choose(self, changes: Json) -> None:
-        with self._one_at_a_time:
+        with self._lock:
             choices = self.file.changed(changes)
             if "dice" in changes and not self._parts.camera:
                 check_dice(choices, self._equipment)
@@ -92,14 +92,14 @@ class Preferences(Service):
             self._prepare()
 
     def reload(self) -> None:
-        with self._one_at_a_time:
+        with self._lock:
             self.file.reload()
             self.recordings.load()
             self._prepare()
 
     def expect_fish(self, fish: tuple[str, ...]) -> None:
         """Makes their phrases ready before a calibration brings them."""
-        with self._one_at_a_time:
+        with self._lock:
             self._expected = fish
             self._prepare()
 
@@ -119,24 +119,24 @@ class Preferences(Service):
         """Returns at once. The loop takes the voice up in the step after it has come."""
 
         def prepare() -> None:
-            with self._one_at_a_time:
+            with self._lock:
                 self._prepare()
 
         self.voices.install(self._language(language), prepare)
 
     def remove_voice(self, language: str | None) -> None:
-        with self._one_at_a_time:
+        with self._lock:
             self.voices.remove(self._language(language))
             self._prepare()
 
     def record(self, key: str, upload: bytes, language: str | None) -> None:
-        with self._one_at_a_time:
+        with self._lock:
             self._text(key)
             self.recordings.keep(language or self.choices.language, key, upload)
             self._prepare()
 
     def forget(self, key: str | None) -> None:
-        with self._one_at_a_time:
+        with self._lock:
             if key is not None:
                 self._text(key)
             self.recordings.forget(self.choices.language, key)

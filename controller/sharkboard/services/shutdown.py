@@ -24,7 +24,7 @@ class Shutdown(Service):
         self._finish_writing, self._power_off = finish_writing, power_off
         self.on = self._blocks = False
         self._problem: Problem | None = None
-        self._told_at: float | None = None
+        self._announced_at: float | None = None
         self._played_at = math.inf
 
     @property
@@ -39,15 +39,15 @@ class Shutdown(Service):
         yield Stop()
         if not self._blocks:
             self.on = self._blocks = True
-            self._problem, self._told_at = None, snapshot.now
+            self._problem, self._announced_at = None, snapshot.now
             yield Notice.of(snapshot.now, PACKING_AWAY)
 
     def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Orders:
         now = snapshot.now
         if any(isinstance(event, Countdown) for event in events):
             self.on, self._problem = False, None
-        if self._told_at is not None and now > self._told_at and snapshot.speaker_free:
-            self._told_at = None
+        if self._announced_at is not None and now > self._announced_at and snapshot.speaker_free:
+            self._announced_at = None
             threading.Thread(target=self._shut_down, name="shut down", daemon=True).start()
         if snapshot.phase is Phase.PLAYING:
             self._played_at = now

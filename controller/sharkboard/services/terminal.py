@@ -1,4 +1,4 @@
-"""A run that was asked for from a terminal ends with that terminal, however that goes."""
+"""Pauses a run that a terminal has asked for, once that terminal closes or falls silent."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -21,7 +21,7 @@ class TerminalWatch(Service):
         self._left = False
 
     def bind(self, snapshot: Snapshot, terminal: str) -> Orders:
-        """To the run that is on. The untouched toy has nothing to switch off."""
+        """Ties the terminal to the run that is on. With no motor there is nothing to switch off."""
         self._terminal, self._heard_at = terminal if snapshot.equipment.motor else None, self._clock()
         self._left = False
         return ()

@@ -42,38 +42,39 @@ class Backlog:
         """Why a write still waits."""
         self._writes: dict[Path, tuple[int, Callable[[], object]]] = {}
         self._changed = threading.Condition()
-        self._asked = self._tried = 0
+        self._requested = self._attempted = 0
+        """Counts the requests for a round of writes, and the last that a finished round has served."""
         self._running = self._closed = False
 
     def put(self, path: Path, write: Callable[[], object]) -> None:
-        """It takes the place of one that waits for the same path, and raises OSError or SharkboardError."""
+        """Replaces a write that waits for the same path. `write` may raise OSError or SharkboardError."""
         with self._changed:
-            self._writes[path] = self._ask(), write
+            self._writes[path] = self._request(), write
 
     def flush(self, seconds: float | None = None) -> None:
-        """Has all that waits tried now, and waits for that."""
+        """Has every waiting write tried now, and waits for the outcome."""
         with self._changed:
             if self._writes:
-                asked = self._ask()
-                self._changed.wait_for(lambda: self._tried >= asked, seconds)
+                requested = self._request()
+                self._changed.wait_for(lambda: self._attempted >= requested, seconds)
 
     def close(self) -> None:
         """A last try."""
         self._closed = True
         self.flush(CLOSING_SECONDS)
 
-    def _ask(self) -> int:
+    def _request(self) -> int:
         if not self._running:
             threading.Thread(target=self._work, name="backlog", daemon=True).start()
             self._running = True
-        self._asked += 1
+        self._requested += 1
         self._changed.notify_all()
-        return self._asked
+        return self._requested
 
     def _work(self) -> None:
         while True:
             with self._changed:
-                asked, writes = self._asked, dict(self._writes)
+                requested, writes = self._requested, dict(self._writes)
             failed = {path: why for path, (_, write) in writes.items() if (why := _attempt(path, write))}
             problem = next(iter(failed.values()), None)
             if problem and problem != self.problem:
@@ -82,9 +83,9 @@ class Backlog:
                 for path in writes.keys() - failed.keys():
                     if self._writes[path] is writes[path]:
                         del self._writes[path]
-                self.problem, self._tried = problem, asked
+                self.problem, self._attempted = problem, requested
                 self._changed.notify_all()
-                if self._asked == asked:
+                if self._requested == requested:
                     if self._closed or not self._writes:
                         self._running = False
                         return

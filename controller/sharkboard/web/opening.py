@@ -1,4 +1,4 @@
-"""Opens the page for a daemon: where it listens unless told, and what happens when it cannot."""
+"""Opens the page for a daemon: where it listens by default, and what happens when it cannot."""
 
 import socket
 import sys
@@ -27,7 +27,8 @@ def open_page(
 ) -> Iterator[Pairing | None]:
     """An address from the command line must work. Otherwise the table goes on without a page."""
     try:
-        listener = _listener(typed or settings.listen, host)
+        # Phones remember the address, so the port must not change where they can reach it.
+        listener = open_listener(typed or settings.listen, host, any_port=host == LOOPBACK)
     except SharkboardError as error:
         if typed and typed != OFF:
             raise
@@ -46,19 +47,13 @@ def open_page(
     yield None
 
 
-def listen_at_home(address: str | None) -> socket.socket:
-    """For a computer that shows its QR code at every start, so that any port will do."""
-    with suppress(SharkboardError):
-        return _listener(address, EVERYWHERE)
-    return _listener(address or f"{EVERYWHERE}:0", EVERYWHERE)
-
-
-def _listener(address: str | None, host: str) -> socket.socket:
+def open_listener(address: str | None, host: str, any_port: bool) -> socket.socket:
+    """At `address`, or else on `host` at the usual port. If that is taken, `any_port` picks a free one."""
     if address == OFF:
         raise SharkboardError(f"The page is switched off, by listen = {OFF}.")
     if address:
         return listen(*split_address(address))
-    if host != LOOPBACK:  # Phones remember the address, so it must not wander.
+    if not any_port:
         return listen(host, PORT)
     with suppress(SharkboardError):
         return listen(host, PORT)
