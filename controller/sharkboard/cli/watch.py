@@ -22,7 +22,7 @@ from sharkboard.protocol.errors import SharkboardError
 ENDINGS = ("winner", "draw", "lasted", "stopped")
 NEXT_ROUND = "Put the fish and the shark back. `sharkboard play` or the button starts the next round."
 BetweenRounds = Literal["leave", "wait", "start"]
-"""A daemon keeps a match by itself, and this process only while it waits. A simulated family starts."""
+"""In a match: "leave" it to the daemon, "wait" if this process is the table, or "start" in a simulation."""
 KEYS = "space pause/resume · y/n answer a doubt · 1-4 eaten/undo · q stop"
 
 
@@ -47,31 +47,30 @@ class Printer:
 
 def watch_game(link: Link, request: Json, as_json: bool, between_rounds: BetweenRounds = "leave") -> None:
     with closing(link.follow()) as events:
-        start = partial(link.ask, "play", **request)
+        start, live = partial(link.ask, "play", **request), sys.stdout.isatty() and not as_json
         status = start()
-        if sys.stdout.isatty() and not as_json:
-            _show_live(
-                link,
-                _until_the_end(link, events, start if between_rounds == "start" else lambda: True),
-                start,
-            )
+
+        def stay_for_next_round() -> bool:
+            if between_rounds == "start":
+                start()
+            elif not live:
+                print(NEXT_ROUND, file=sys.stderr)
+            return live or between_rounds != "leave"
+
+        game = _until_the_end(link, events, stay_for_next_round)
+        if live:
+            _show_live(link, game, start)
             return
         for problem in status["problems"]:
             print(problem["text"], file=sys.stderr)
         printer = Printer(as_json)
-
-        def announce_next_round() -> bool:
-            print(NEXT_ROUND, file=sys.stderr)
-            return between_rounds == "wait"
-
-        stays = start if between_rounds == "start" else announce_next_round
-        for event in filter(None, _until_the_end(link, events, stays)):
+        for event in filter(None, game):
             printer.print(event)
             if event["event"] == "doubt" and (doubt := link.ask("status")["doubt"]):
                 print(how_to_answer(doubt), file=sys.stderr)
 
 
-def _until_the_end(link: Link, events: Iterator[Json], stays: Callable[[], object]) -> Iterator[Json]:
+def _until_the_end(link: Link, events: Iterator[Json], stays: Callable[[], bool]) -> Iterator[Json]:
     """`stays` is asked after each round of a match but the last."""
     ended = False
     for event in events:
