@@ -16,7 +16,7 @@ soak: .venv/dev
 	$(BIN)/python -m tests.soak.games
 	$(BIN)/python -m tests.soak.kills
 
-# JOBS="stop GET" picks the jobs that begin so.
+# JOBS="stop GET" picks the jobs whose names begin with those words.
 bench: .venv/runtime
 	$(BIN)/python -m tools.benchmarks $(JOBS)
 

@@ -86,7 +86,7 @@ def test_a_calibration_saved_by_another_program_is_taken_up_between_games(monkey
     learned, camera = calibrate(table.setup_frames(), 24, tuple(table.track.starts)), Camera(table)
     monkeypatch.setattr(real_rig, "open_camera", lambda *_, **__: nullcontext(camera))
     with (
-        wiring.open_loop(Settings(**SILENT), None, patient=True) as loop,
+        wiring.open_loop(Settings(**SILENT), None, tolerant=True) as loop,
         open_api(loop, Settings(**SILENT), False) as api,
     ):
         board = api.table.board

@@ -2,12 +2,11 @@
 
 A figure is CPU time over that of the floor, which is run in turn with it, so that the machine's speed and
 load cancel out. It exits with 1 if a command misses its aim, or if time or memory grows more than it may.
-Words on the command line pick the jobs whose names begin with them. It needs Linux.
+Arguments pick the jobs whose names begin with them; some need the files of those before. It needs Linux.
 
 This module imports nothing large, because a child's peak memory starts from its parent's.
 """
 
-import json
 import os
 import subprocess
 import sys
@@ -16,6 +15,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
@@ -53,13 +53,14 @@ class Cost:
 
 ASKING = (
     *("--help", "pause", "status", "status --json", "pair", "pair --list", "setup", "history", "history 1"),
-    *("battery status", "battery history", "motor history", "motor stop"),
+    *("battery status", "battery history", "motor history"),
 )
 REFUSED_BETWEEN_GAMES = ("resume", "eaten", "spare", "doubt white", "park nowhere", "unpair 99")
 COMMANDS = (
     Command("stop", aim=3),
     *(Command(words, aim=8) for words in ASKING),
     *(Command(words, aim=8, exit_codes=(1,)) for words in REFUSED_BETWEEN_GAMES),
+    Command("motor stop"),  # It reads the settings too, since a simulating daemon has no real pin.
     Command("doctor", "libraries", exit_codes=(0, 3)),
     Command("calibrate --video setup.mp4 --out board.json --force", "decode setup.mp4"),
     Command("referee game.mp4 --calibration board.json", "decode game.mp4"),
@@ -107,8 +108,10 @@ def floor_seconds(floor: str) -> float:
 class Daemon:
     def __init__(self, pid: int, port: int) -> None:
         self._clock, self._port = (~pid << 3) | 2, port  # as clock_getcpuclockid(3) makes it
-        self.start_up = Cost(self.cpu_seconds(), floor_seconds("libraries"))
-        self._token = json.loads(subprocess.check_output([SHARKBOARD, "pair", "--token=Bench", "--json"]))
+
+    @cached_property
+    def _token(self) -> str:
+        return subprocess.check_output([SHARKBOARD, "pair", "--token=Bench"], text=True).strip()
 
     def cpu_seconds(self) -> float:
         return time.clock_gettime(self._clock)
@@ -130,10 +133,11 @@ class Daemon:
 
     def _request(self, route: str) -> float:
         """The daemon's CPU seconds for it."""
+        headers = {"Authorization": f"Bearer {self._token}"}
         began = self.cpu_seconds()
         with closing(HTTPConnection("127.0.0.1", self._port)) as connection:
             method, path = route.split()
-            connection.request(method, path, headers={"Authorization": f"Bearer {self._token['token']}"})
+            connection.request(method, path, headers=headers)
             reply = connection.getresponse()
             while reply.read(65536):
                 pass
@@ -144,26 +148,28 @@ class Daemon:
 
 
 @contextmanager
-def simulating_daemon() -> Iterator[Daemon]:
-    """In a state folder of its own, which becomes the working folder."""
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        Path("settings.toml").write_text("[speech]\nvolume = 0\n")
-        os.environ.update(SHARKBOARD_STATE=folder, SHARKBOARD_SETTINGS=f"{folder}/settings.toml")
-        os.environ.update(PYTHONPATH=str(CHECKOUT), OPENBLAS_NUM_THREADS="1")
-        serve = [SHARKBOARD, "daemon", "--simulate", "--seed=1", "--listen=127.0.0.1:0"]
-        with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as process:
-            try:
-                page = next(line for line in process.stdout or () if line.startswith("The page is at"))
-                yield Daemon(process.pid, int(page.partition("127.0.0.1:")[2].partition(".")[0]))
-            finally:
-                process.terminate()
+def open_daemon(state: Path, *options: str) -> Iterator[Daemon]:
+    serve = [SHARKBOARD, "daemon", "--listen=127.0.0.1:0", *options]
+    environment = os.environ | {"SHARKBOARD_STATE": str(state)}
+    with subprocess.Popen(serve, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            page = next(line for line in process.stdout or () if line.startswith("The page is at"))
+            yield Daemon(process.pid, int(page.partition("127.0.0.1:")[2].partition(".")[0]))
+        finally:
+            process.terminate()
+
+
+def time_start_up() -> Cost:
+    """Of a real daemon with no devices, on the simulated one's history. That one first learns its table."""
+    with open_daemon(Path("simulated").resolve(), "--settings=no-camera.toml") as daemon:
+        seconds = daemon.cpu_seconds()
+    return Cost(seconds, floor_seconds("libraries"))
 
 
 def measure(daemon: Daemon, size: int, picked: tuple[str, ...]) -> dict[Command | str, Cost]:
     print(f"Measuring at {size} times the usual size.", file=sys.stderr)
     run(tool("inputs", ".", str(size)))
-    costs: dict[Command | str, Cost] = {}
+    costs: dict[Command | str, Cost] = {"daemon, until it is ready": time_start_up()}
     costs |= {one: daemon.time_command(one) for one in COMMANDS if one.words.startswith(picked)}
     return costs | {route: daemon.time_route(route) for route in ROUTES if route.startswith(picked)}
 
@@ -179,11 +185,16 @@ def misses(usual: Cost, large: Cost, aim: float | None) -> Iterator[str]:
 
 def main() -> None:
     picked = tuple(sys.argv[1:]) or ("",)
-    with simulating_daemon() as daemon:
-        run([SHARKBOARD, "play"])
-        usual, large = measure(daemon, 1, picked), measure(daemon, LARGE, picked)
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        Path("settings.toml").write_text("[speech]\nvolume = 0\n")
+        Path("no-camera.toml").write_text("[speech]\nvolume = 0\n[camera]\nsource = 'none'\n")
+        os.environ.update(SHARKBOARD_STATE=folder, SHARKBOARD_SETTINGS=f"{folder}/settings.toml")
+        os.environ.update(PYTHONPATH=str(CHECKOUT), OPENBLAS_NUM_THREADS="1")
+        with open_daemon(Path(folder), "--simulate", "--seed=1") as daemon:
+            subprocess.run([SHARKBOARD, "play"], capture_output=True, check=True)
+            usual, large = measure(daemon, 1, picked), measure(daemon, LARGE, picked)
     print(f"{'':56} {'usual':>19} {'ten times':>19}")
-    print(f"{'daemon, until it is ready':56} {cells(daemon.start_up)}")
     missed = False
     for job, cost in usual.items():
         name, aim = (job.words, job.aim) if isinstance(job, Command) else (job, None)

@@ -1,6 +1,7 @@
 """What clients can read: JSON, pictures and files. docs/internals/api-reference.md describes each reading."""
 
 from dataclasses import asdict
+from itertools import islice
 from typing import Annotated
 
 from pydantic import Field
@@ -24,6 +25,7 @@ from sharkboard.runtime.frames import Frames
 from sharkvision.files import write_atomically
 
 JPEG = "image/jpeg"
+EXPORT_BATCH_GAMES = 200
 
 endpoints = Endpoints()
 reading = endpoints.add("GET")
@@ -180,4 +182,6 @@ def _replays_in_memory(call: Call, number: int) -> list[Replay]:
 
 def _export(call: Call, form: str, media_type: str, language: str = "en") -> File:
     pieces = tables.export(call.table.history.archive.flushed().all_games(), form, language)
-    return File(map(str.encode, pieces), media_type, f"sharkboard.{form}")
+    # A piece for each game would cost more to send than to make.
+    batches = iter(lambda: list(islice(pieces, EXPORT_BATCH_GAMES)), [])
+    return File(("".join(batch).encode() for batch in batches), media_type, f"sharkboard.{form}")

@@ -40,7 +40,7 @@ class Daemon:
     loop: Loop
     api: Api
     settings: Settings
-    table: Simulation | None
+    simulation: Simulation | None
 
 
 @contextmanager
@@ -55,16 +55,16 @@ def host_daemon(
     """Broken settings and missing devices leave it up, with the motor off. Mistyped options do not."""
     language, broken = language and language_code(language), None
     try:
-        settings, table = choose_table(file, language, simulate, seed)
+        settings, simulation = choose_table(file, language, simulate, seed)
     except SharkboardError as error:
         if file and not file.is_file():
             raise
         broken = error.problem.under("settings", "Then restart Sharkboard.")
         devices = SIMULATED_DEVICES if simulate else {}
         settings = Settings.model_validate(devices | {"camera": {"source": "none"}})
-        table = Simulation(seed or 0) if simulate else None
-    table = table and replace(table, speed=speed, calibrated=calibrated, answers=False)
-    with host(settings, table, seed, language, as_daemon=True) as (loop, api):
+        simulation = Simulation(seed or 0) if simulate else None
+    simulation = simulation and replace(simulation, speed=speed, calibrated=calibrated, answers=False)
+    with host(settings, simulation, seed, language, as_daemon=True) as (loop, api):
         if broken:
             loop.faults.insert(0, broken)
         for problem in (*loop.obstacles, loop.rig.camera_trouble()):
@@ -73,7 +73,7 @@ def host_daemon(
         systemd = Systemd()
         loop.after_step.append(lambda: systemd.alive(loop.under_way or loop.rig.drive.running))
         try:
-            yield Daemon(loop, api, settings, table)
+            yield Daemon(loop, api, settings, simulation)
         finally:
             loop.rig.drive.stop()
             systemd.alive()  # Closing may take longer than a running motor is allowed.
@@ -82,7 +82,7 @@ def host_daemon(
 @contextmanager
 def host(
     settings: Settings,
-    table: Simulation | None,
+    simulation: Simulation | None,
     seed: int | None,
     language: str | None = None,
     as_daemon: bool = False,
@@ -90,21 +90,22 @@ def host(
     """A simulation that is no daemon keeps nothing, and leaves the socket to whoever has it."""
     exit_on_signals()
     sys.setswitchinterval(SWITCH_SECONDS)
-    folder = state_folder() if table is None else state_folder() / SIMULATED if as_daemon else None
+    state, simulated = state_folder(), simulation is not None
+    throwaway = simulated and not as_daemon
+    folder = None if throwaway else state / SIMULATED if simulated else state
     with ExitStack() as stack:
-        picture: Path | None = (folder or state_folder()) / DOUBT_PICTURE
         try:
             stack.enter_context(claim(socket_file()))
+            has_socket = True
         except SharkboardError:
-            if folder:
+            if not throwaway:
                 raise
-            picture = None
-        aloud = table is None or table.speed == 1
-        loop = stack.enter_context(open_loop(settings, table, seed, aloud, patient=as_daemon))
-        voices = folder and state_folder()  # A fetched voice serves the simulated daemon too.
-        api = stack.enter_context(
-            open_api(loop, settings, table is not None, folder, language, picture, voices)
-        )
-        if picture:
+            has_socket = False
+        aloud = simulation is None or simulation.speed == 1
+        loop = stack.enter_context(open_loop(settings, simulation, seed, aloud, tolerant=as_daemon))
+        picture = (folder or state) / DOUBT_PICTURE if has_socket else None
+        voices = None if throwaway else state  # A fetched voice serves the simulated daemon too.
+        api = stack.enter_context(open_api(loop, settings, simulated, folder, language, picture, voices))
+        if has_socket:
             stack.enter_context(serve(api, socket_file()))
         yield loop, api

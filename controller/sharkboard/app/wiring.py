@@ -33,36 +33,38 @@ def choose_settings(file: Path | None, simulate: bool, real: bool = False) -> tu
 @contextmanager
 def open_loop(
     settings: Settings,
-    table: Simulation | None,
+    simulation: Simulation | None,
     seed: int | None = None,
     aloud: bool = True,
-    patient: bool = False,
+    tolerant: bool = False,
 ) -> Iterator[Loop]:
-    """Without `table` it opens the real devices. `seed` is that of the Pi's dice.
+    """Without a `simulation` it opens the real devices. `seed` is that of the Pi's dice.
 
-    If `patient`, a missing device is a fault of the loop instead of an error.
+    If `tolerant`, a missing device is a fault of the loop instead of an error.
     """
     with ExitStack() as stack:
         rig: Rig
-        if table:
+        if simulation:
             from sharkboard.simulator.playing import seat_family
             from sharkboard.simulator.rig import SimulatedRig
 
-            rig = simulated = SimulatedRig(settings, table)
+            rig = simulated = SimulatedRig(settings, simulation)
         else:
             from sharkboard.runtime.real_rig import open_real_rig
 
-            rig = stack.enter_context(open_real_rig(settings, patient))
+            rig = stack.enter_context(open_real_rig(settings, tolerant))
         equipment = rig.equipment
         announcer = stack.enter_context(
             open_announcer(settings.speech, equipment.fish, equipment.motor, aloud)
         )
         stack.callback(rig.drive.stop)  # First on the way out, before anything that may be slow to close.
         # A request is on its way for real seconds, however fast the simulated ones pass.
-        interlock = Interlock(QUEUE_SECONDS * max(table.speed, 1) if table else QUEUE_SECONDS)
-        game = Game(equipment, settings.game, Random(table.seed if table else seed), interlock=interlock)
+        interlock = Interlock(QUEUE_SECONDS * max(simulation.speed, 1) if simulation else QUEUE_SECONDS)
+        game = Game(
+            equipment, settings.game, Random(simulation.seed if simulation else seed), interlock=interlock
+        )
         loop = Loop(rig, game, announcer)
         loop.listeners.append(lambda event: rig.drive.count_game() if isinstance(event, Started) else None)
-        if table:
+        if simulation:
             seat_family(loop, simulated)
         yield loop

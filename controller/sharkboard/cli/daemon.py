@@ -56,9 +56,9 @@ def daemon(
     if not MIN_SPEED <= speed <= MAX_SPEED:
         raise SharkboardError(f"--speed goes from {MIN_SPEED} to {MAX_SPEED}.")
     with host_daemon(settings_file, language, simulate, seed, speed, not new_table) as hosted:
-        host = usual_host(on_a_pi(), simulated=hosted.table is not None)
+        host = usual_host(on_a_pi(), simulated=hosted.simulation is not None)
         with open_page(hosted.api, hosted.settings.web, hosted.api.table.folder, host, listen) as pairing:
-            say_if_simulated(hosted.table)
+            say_if_simulated(hosted.simulation)
             if problem := hosted.api.table.speaker.state.problem:
                 print(problem.text, file=sys.stderr)
             print(f"Ready on {socket_file()}. Start a game with `sharkboard play`.", flush=True)

@@ -16,14 +16,14 @@ from sharkboard.web.opening import LOOPBACK, open_page
 def demo(listen: Listen = None, seed: Seed = None, language: Spoken = None) -> None:
     """Play one simulated game, and show it on the page too."""
     listen = typed_address(listen)
-    settings, table = choose_table(None, language, True, seed)
+    settings, simulation = choose_table(None, language, True, seed)
     with (
         tempfile.TemporaryDirectory() as folder,
         ThreadPoolExecutor(1) as pool,
-        host(settings, table, seed, language) as (loop, api),
+        host(settings, simulation, seed, language) as (loop, api),
         open_page(api, WebSettings(), Path(folder), LOOPBACK, listen) as pairing,
     ):
-        say_if_simulated(table)
+        say_if_simulated(simulation)
         if pairing:
             print(f"Watch and steer it in a browser: {pairing.invite()['url']}", flush=True)
         watching = pool.submit(watch_game, api, {}, False)

@@ -19,40 +19,41 @@ from sharkboard.simulator.simulation import Simulation
 
 def play_here(
     settings: Settings,
-    table: Simulation | None,
+    simulation: Simulation | None,
     seed: int | None,
     language: str | None,
     request: Json,
     as_json: bool,
 ) -> None:
     """The terminal gets a thread of its own, so that it cannot hold up the loop."""
-    with host(settings, table, seed, language) as (loop, api), ThreadPoolExecutor(1) as pool:
+    with host(settings, simulation, seed, language) as (loop, api), ThreadPoolExecutor(1) as pool:
         _start(loop.game, request)  # Bad input gets its one line before anything else is shown.
-        say_if_simulated(table)
-        watching = pool.submit(watch_game, api, request, as_json, "start" if table else "wait")
+        say_if_simulated(simulation)
+        watching = pool.submit(watch_game, api, request, as_json, "start" if simulation else "wait")
         loop.inbox.arrived.wait(1)  # Starting in the first step keeps a seed's game the same.
         loop.run(until=watching.done)
         watching.result()
 
 
-def play_fast(settings: Settings, table: Simulation, request: Json, as_json: bool) -> None:
+def play_fast(settings: Settings, simulation: Simulation, request: Json, as_json: bool) -> None:
     from sharkboard.simulator.playing import play_out
 
-    with open_loop(settings, table, aloud=False) as loop:
+    with open_loop(settings, simulation, aloud=False) as loop:
         printer = Printer(as_json)
         loop.listeners.append(lambda event: printer.print(event_json(event)))
         start = _start(loop.game, request)
-        say_if_simulated(table)
+        say_if_simulated(simulation)
         # A match's standing, and so its end, comes from the history's service.
         is_match = settings.game.replace(start.options).game == "match"
         with open_api(loop, settings, simulated=True) if is_match else nullcontext():
             play_out(loop, start)
 
 
-def say_if_simulated(table: Simulation | None) -> None:
-    if table:
+def say_if_simulated(simulation: Simulation | None) -> None:
+    if simulation:
         print(
-            f"This is a simulation, with seed {table.seed}: no real shark or camera is used.", file=sys.stderr
+            f"This is a simulation, with seed {simulation.seed}: no real shark or camera is used.",
+            file=sys.stderr,
         )
 
 

@@ -75,13 +75,13 @@ def play(
     from sharkboard.app.hosting import choose_table
     from sharkboard.cli.local_game import play_fast, play_here
 
-    settings, table = choose_table(settings_file, language, simulate, seed, fast_start)
-    if table is None and (fast or fast_start):
+    settings, simulation = choose_table(settings_file, language, simulate, seed, fast_start)
+    if simulation is None and (fast or fast_start):
         raise SharkboardError("--fast and --fast-start are for the simulated table. Add --simulate.")
-    if table and fast:
-        play_fast(settings, table, request, as_json)
+    if simulation and fast:
+        play_fast(settings, simulation, request, as_json)
     else:
-        play_here(settings, table, seed, language, request, as_json)
+        play_here(settings, simulation, seed, language, request, as_json)
 
 
 def _play_through_daemon(request: client.Json, as_json: bool) -> None:
