@@ -84,3 +84,11 @@ def test_the_last_throw_leaves_the_shark_a_whole_lap_within_five_minutes(pace, l
     assert notice.kind == "no_more_throws"
     assert began + 100 < evening.told(Roll)[-1].t < notice.t
     assert evening.mouth - mouth >= 24
+
+
+def test_without_a_history_to_count_the_wins_no_next_round_is_awaited():
+    evening = Evening(TWO, game="match")
+    lose(evening.start(), "red")
+    assert not evening.game.awaits_next_round
+    evening.game.use_outcome(Outcome(TWO, match=evening.game.match), evening.now)
+    assert evening.game.awaits_next_round

@@ -11,7 +11,7 @@ from sharkboard.cli.history import history
 from sharkboard.history.clips import Replay, as_clip
 from sharkboard.history.fairness import suggest
 from sharkboard.history.store import NAME, Store
-from sharkboard.history.story import story
+from sharkboard.history.story import story_of
 from sharkboard.history.tables import player_of
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.simulator.simulation import Child
@@ -74,7 +74,7 @@ def test_a_pause_a_shove_and_a_move_with_no_call_are_no_reaction_and_a_spared_fi
             for kind, fish in [("eaten", "red"), ("spared", "red"), ("eaten", "blue")]
         ),
     ]
-    told = story(game("red", events))
+    told = story_of(game("red", events))
     assert (told["reactions"], told["eaten"]) == ({"red": {"seconds": 1.5, "moves": 2}}, ["blue"])
 
 

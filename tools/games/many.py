@@ -10,7 +10,7 @@ from sharkboard.protocol.errors import SharkboardError
 from tools.games.playing import play
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--first-seed", type=int, default=0)
@@ -19,14 +19,14 @@ def main():
     parser.add_argument("--reaction", type=float, default=0.5, help="1.8 gives moves of three seconds")
     parser.add_argument("--undrawn", action="store_true", help="take sightings from the geometry")
     parser.add_argument("--shark", choices=["steady", "stepping"], default="steady")
-    asked = parser.parse_args()
+    args = parser.parse_args()
 
     outcomes, wrong = [], 0
-    for seed in range(asked.first_seed, asked.first_seed + asked.games):
-        sections = {"game": {"pace": asked.pace, "dice": asked.dice}, "simulator": {"shark": asked.shark}}
+    for seed in range(args.first_seed, args.first_seed + args.games):
+        sections = {"game": {"pace": args.pace, "dice": args.dice}, "simulator": {"shark": args.shark}}
         try:
             outcomes.append(
-                play(seed, 2 + seed % 3, drawn=not asked.undrawn, reaction=asked.reaction, **sections)
+                play(seed, 2 + seed % 3, drawn=not args.undrawn, reaction=args.reaction, **sections)
             )
             faults = outcomes[-1].faults
         except SharkboardError as error:
@@ -34,11 +34,11 @@ def main():
         wrong += bool(faults)
         for fault in faults:
             print(f"seed {seed}: {fault}", flush=True)
-    seconds = [outcome.seconds for outcome in outcomes] or [0]
+    seconds: list[float] = [outcome.seconds for outcome in outcomes] or [0]
     lengths = {"least": min(seconds), "median": statistics.median(seconds), "most": max(seconds)}
     totals = {
-        "games": asked.games,
-        "right": asked.games - wrong,
+        "games": args.games,
+        "right": args.games - wrong,
         "doubts": sum(outcome.doubts for outcome in outcomes),
         "tips": sum(outcome.tips for outcome in outcomes),
         "seconds": {name: round(length) for name, length in lengths.items()},

@@ -7,33 +7,35 @@ from itertools import product
 from random import Random
 
 from sharkboard.game.commands import Park
+from sharkboard.game.events import Notice
+from sharkboard.protocol.options import Mark
 from sharkboard.simulator.toy import SECOND_MARK
-from tools.games.playing import simulated, step_for, step_until
+from tools.games.playing import of_kind, rig_of, simulated, step_for, step_until
 
 CELLS = {"fresh": 1.0, "tired": 0.08}
-MARKS = {"start": 0, "fast": SECOND_MARK}
+MARKS: dict[Mark, float] = {"start": 0, "fast": SECOND_MARK}
 
 
-def park(seed, cells, mark, drawn=True, shark="steady"):
+def park(seed: int, cells: str, mark: Mark, drawn: bool = True, shark: str = "steady") -> float:
     """Spaces by which the true mouth ends up ahead of the true mark."""
     with simulated(seed, drawn=drawn, simulator={"shark": shark}) as (loop, events):
-        loop.rig.electrics.charge = CELLS[cells]
-        loop.rig.table._world.mouth = MARKS[mark] - Random(seed).uniform(1, 8)
+        rig_of(loop).electrics.charge = CELLS[cells]
+        rig_of(loop).table._world.mouth = MARKS[mark] - Random(seed).uniform(1, 8)
         step_for(loop, 2)
         parking = loop.submit(Park(mark))
         step_until(loop, lambda: parking.done() and not loop.busy)
-        assert [event.kind for event in events if event.name == "notice"][-1] == "parked"
-        assert not loop.rig.electrics.pin_high
-        return loop.rig.table.track.ahead(loop.rig.table.shark, MARKS[mark])
+        assert of_kind(events, Notice)[-1].kind == "parked"
+        assert not rig_of(loop).electrics.pin_high
+        return rig_of(loop).table.track.ahead(rig_of(loop).table.shark, MARKS[mark])
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=10, help="for each mark and kind of cells")
     parser.add_argument("--shark", choices=["steady", "stepping"], default="steady")
-    asked, worst = parser.parse_args(), 0.0
+    args, worst = parser.parse_args(), 0.0
     for cells, mark in product(CELLS, MARKS):
-        misses = [round(park(seed, cells, mark, shark=asked.shark), 2) for seed in range(asked.runs)]
+        misses = [round(park(seed, cells, mark, shark=args.shark), 2) for seed in range(args.runs)]
         print(
             json.dumps({"cells": cells, "mark": mark, "least": min(misses), "most": max(misses)}), flush=True
         )

@@ -8,33 +8,37 @@ import json
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
+from sharkboard.game.record import Json
 from sharkboard.game.scene import Scene
 from sharkboard.game.swimming import position_in
 from sharkboard.power.supervisor import Supervisor
 from sharkboard.power.values import History
 from sharkboard.settings.power import MotorSettings, PowerSettings
-from sharkvision.calibration import load_calibration
+from sharkvision.calibration import Calibration, load_calibration
 from sharkvision.observer import MOST_PER_SECOND, Observer
+from sharkvision.sighting import Sighting, Track
 from sharkvision.sources.video import VideoFile
 
 
-def calibrated(table):
+def calibrated(table: Path) -> Calibration:
     facts = json.loads((table / "table.json").read_text())
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder) / "board.json"
-        command = [Path(sys.executable).with_name("sharkboard"), "calibrate", "--video", table / "setup.mp4"]
+        program = Path(sys.executable).with_name("sharkboard")
+        command = [str(program), "calibrate", "--video", str(table / "setup.mp4")]
         known = ["--spaces", str(facts["spaces"]), "--fish", ",".join(facts["fish"])]
         subprocess.run([*command, *known, "--out", out], check=True, stdout=subprocess.DEVNULL)
         return load_calibration(out)
 
 
-def sightings_in(film, calibration):
+def sightings_in(film: Path, calibration: Calibration) -> Iterable[Sighting]:
     return map(Observer(calibration).see, VideoFile(film).frames(MOST_PER_SECOND))
 
 
-def judge(sightings, track, truth):
+def judge(sightings: Iterable[Sighting], track: Track, truth: Json) -> Json:
     """The motor is taken to be on for as long as the truth says, with a camera and no meter."""
     scene = Scene(track)
     supervisor = Supervisor(PowerSettings(motor=MotorSettings(kind="gpio")), History())
@@ -48,7 +52,7 @@ def judge(sightings, track, truth):
         for notice in supervisor.step(t, None, position_in(sighting, track), t):
             trips.append((notice.value, round(t, 1)))
             supervisor.rearm()
-    lap = supervisor.logbook.last_run.lap_seconds
+    lap = run.lap_seconds if (run := supervisor.logbook.last_run) else None
     return {
         "trips": trips,
         "start_seen_after": round(switched[0] - truth["shark_starts"], 2) if switched else None,
@@ -57,7 +61,7 @@ def judge(sightings, track, truth):
     }
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", type=Path, nargs="+", metavar="TABLE")
     wrong = False

@@ -1,6 +1,8 @@
 """Prints every command, flag and setting of the `sharkboard` that Python finds, with its default."""
 
 import json
+from collections.abc import Iterator
+from typing import Any
 
 import typer
 
@@ -8,7 +10,7 @@ from sharkboard.cli.main import COMMANDS, build_app
 from sharkboard.settings.sections import Settings
 
 
-def flags(command, line):
+def flags(command: Any, line: str) -> Iterator[str]:
     yield line
     for place, parameter in enumerate(command.params):
         names = parameter.opts + parameter.secondary_opts
@@ -20,7 +22,7 @@ def flags(command, line):
         yield from flags(inner, f"{line} {name}")
 
 
-def settings(values, path):
+def settings(values: dict[str, Any], path: str) -> Iterator[str]:
     for key, value in values.items():
         if isinstance(value, dict):
             yield from settings(value, f"{path}{key}.")

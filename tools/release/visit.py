@@ -2,6 +2,9 @@
 
 import json
 from pathlib import Path
+from typing import Any
+
+from tools.release.client import Client
 
 HERE = Path(__file__).parent
 WORD = HERE.parents[1] / "tests/formats/word-1.wav"
@@ -24,7 +27,7 @@ ALONE = (
 LOG = "seconds,volts\n" + "".join(f"{60 * row},{3.1 - row / 80:.3f}\n" for row in range(120))
 
 
-def visit(client):
+def visit(client: Client) -> dict[str, Any]:
     client.answers["flags and settings"] = set(json.loads(client.python(HERE / "surface.py").stdout))
     with client.daemon("--seed=1", "--speed=4"):
         client.token = client.run("pair --token Mor").strip()
@@ -43,17 +46,17 @@ def visit(client):
     return stored
 
 
-def read_stored(client):
+def read_stored(client: Client) -> dict[str, Any]:
     stored = {route: client.get(route) for route in STORED}
     words = [word for word in client.get("words")["words"] if word["recorded"]]
     return stored | {"words": words, "choices": client.get("status")["choices"]}
 
 
-def _phase(client, phase):
-    return client.wait_for(phase, lambda status: status["phase"] == phase)
+def _phase(client: Client, phase: str) -> None:
+    client.wait_for(phase, lambda status: status["phase"] == phase)
 
 
-def _prepare(client):
+def _prepare(client: Client) -> None:
     client.post("choose", names={"red": "Åse", "blue": "=1+1"}, pace="fast", reminders=True, fast_mark=3)
     client.post("cells", chemistry="nimh")
     client.post("cells", chemistry="alkaline")  # As the simulated ones are. The wrong type is a warning.
@@ -72,7 +75,7 @@ def _prepare(client):
     _phase(client, "idle")
 
 
-def _play(client):
+def _play(client: Client) -> None:
     options = {"dice": "pi", "pace": "fast", "pass_dice": False, "suggest_only": False, "fast_start": False}
     client.post("play", fish=["red", "blue"], **options)
     client.wait_for("a throw", lambda status: status["roll"])
@@ -87,7 +90,7 @@ def _play(client):
     client.post("stop")
 
 
-def _read(client):
+def _read(client: Client) -> None:
     for command in READINGS:
         client.get(command)
         client.ask(command)
@@ -103,7 +106,7 @@ def _read(client):
         client.run(line)
 
 
-def _be_refused(client):
+def _be_refused(client: Client) -> None:
     client.get("status", step="unpaired", token="none")
     client.get("games/99")
     client.get("nothing")

@@ -13,4 +13,4 @@ if __name__ == "__main__":
     if arguments[0] == "calibrate":
         shutil.copyfile(Path(table, "board.json"), arguments[arguments.index("--out") + 1])
     else:
-        os.execv(program := Path(sys.executable).with_name("sharkboard"), [program, *arguments])
+        os.execv(program := str(Path(sys.executable).with_name("sharkboard")), [program, *arguments])

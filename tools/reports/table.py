@@ -7,13 +7,16 @@ import argparse
 import json
 import shlex
 import sys
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
-from sharkboard.game.record import GameRecord
+from sharkboard.game.record import GameRecord, Json
+from sharkboard.game.round import Clock
 from sharkboard.protocol.errors import SharkboardError
+from sharkboard.reports.format import GamePart, KeptFrame
 from sharkboard.reports.reader import Report
 from sharkvision.calibration import save_calibration
 from sharkvision.errors import VisionError
@@ -21,7 +24,7 @@ from sharkvision.frame import Frame
 from sharkvision.sources.clip import ClipWriter
 
 RATE = 15
-LONGEST_GAP_SECONDS = 5.0
+MAX_GAP_SECONDS = 5.0
 """A pause may have lasted all night."""
 NOTICING_SECONDS = 10.0
 """For so long before people marked it, a fish that the referee missed may have been eaten."""
@@ -29,14 +32,14 @@ HANDLING_SECONDS = 2.0
 """For so long before it was called, a move or a throw may have been made."""
 
 
-def film_clock(placements):
+def film_clock(frames: Sequence[KeptFrame]) -> Clock:
     """From the report's times to the film's, in which the pauses are cut short."""
-    times = np.array([placement.t for placement in placements])
-    shown = np.concatenate([[0], np.minimum(np.diff(times), LONGEST_GAP_SECONDS).cumsum()])
+    times = np.array([frame.t for frame in frames])
+    shown = np.concatenate([[0], np.minimum(np.diff(times), MAX_GAP_SECONDS).cumsum()])
     return lambda t: round(float(np.interp(t, times, shown)), 3)
 
 
-def write_film(frames, clock, path):
+def write_film(frames: Iterator[Frame], clock: Clock, path: Path) -> float:
     first = Frame(0.0, next(frames).image)
     with closing(ClipWriter(path, first, RATE)) as clip:
         for frame in frames:
@@ -44,7 +47,7 @@ def write_film(frames, clock, path):
     return clip.seconds
 
 
-def bite(event, clock):
+def bite(event: Json, clock: Clock) -> Json:
     covered, called = event["covered_at"], event["t"]
     unseen = event["by"] == "people" and covered == called
     return {
@@ -55,12 +58,12 @@ def bite(event, clock):
     }
 
 
-def truth_of(game, clock, seconds):
+def truth_of(game: GamePart, clock: Clock, seconds: float) -> Json:
     events = [event.model_dump(exclude_unset=True) for event in game.events]
     record = GameRecord("", tuple(events))
     bites, verdict = [bite(event, clock) for event in record.eaten.values()], record.verdict
 
-    def unchecked(event):
+    def unchecked(event: Json) -> Json:
         """Nobody corrects a move or a throw, so none is demanded, and none that was called is a fault."""
         return {"t": clock(event["t"] - HANDLING_SECONDS), "in_view": None}
 
@@ -89,20 +92,20 @@ def truth_of(game, clock, seconds):
     }
 
 
-def make_table(report, folder):
+def make_table(report: Report, folder: Path) -> list[str]:
     """Returns what the reader should know."""
     setup, game, board = report.manifest.setup, report.manifest.game, report.calibration
     if not (report.manifest.frames("setup") or report.manifest.frames("game")):
         raise SharkboardError(f"{report.path} holds no frames, so there is nothing to score.")
     folder.mkdir(parents=True)
     notes = []
-    if report.manifest.frames("setup"):
+    if setup and setup.frames:
         write_film(report.frames("setup"), film_clock(setup.frames), folder / "setup.mp4")
     else:
         (folder / "setup.mp4").touch()
         notes.append("The report has no set-up, so setup.mp4 is empty.")
-    if not (report.manifest.frames("game") and board):
-        facts = {"spaces": setup and setup.spaces, "fish": setup and setup.fish, "dice": False}
+    if not (game and game.frames and board):
+        facts: Json = {"spaces": setup and setup.spaces, "fish": setup and setup.fish, "dice": False}
         (folder / "table.json").write_text(json.dumps(facts))
         return [*notes, f"The report has no game. Try `sharkboard calibrate --video {folder / 'setup.mp4'}`."]
     save_calibration(board, folder / "board.json")
@@ -116,22 +119,22 @@ def make_table(report, folder):
     return [*notes, f"Give score.py these arguments: {shlex.join(score_arguments(folder))}"]
 
 
-def score_arguments(folder):
+def score_arguments(folder: Path) -> list[str]:
     command = [sys.executable, str(Path(__file__).with_name("calibrated.py")), str(folder.resolve())]
     return ["--command", shlex.join(command), str(folder)]
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("report", type=Path, metavar="FILE.zip")
     parser.add_argument("table", type=Path, metavar="FOLDER", help="a new folder")
-    asked = parser.parse_args()
+    args = parser.parse_args()
     try:
-        print(*make_table(Report(asked.report), asked.table), sep="\n")
+        print(*make_table(Report(args.report), args.table), sep="\n")
     except (SharkboardError, VisionError) as error:
         sys.exit(str(error))
     except OSError as error:
-        sys.exit(f"Cannot make {asked.table}: {error.strerror}. Name a new folder.")
+        sys.exit(f"Cannot make {args.table}: {error.strerror}. Name a new folder.")
 
 
 if __name__ == "__main__":

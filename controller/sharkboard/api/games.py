@@ -1,4 +1,4 @@
-"""What clients get to know of the games that have been played, and how they correct them."""
+"""What clients get to know of the games that have been played."""
 
 import re
 from base64 import b64encode
@@ -8,7 +8,7 @@ from sharkboard.api.table import Table
 from sharkboard.game.head_starts import longest_head_start
 from sharkboard.game.record import INTERNAL, Json
 from sharkboard.history import fairness
-from sharkboard.history.story import story
+from sharkboard.history.story import story_of
 from sharkboard.history.tables import player_of
 
 SEARCHED_GAMES = 200
@@ -37,7 +37,7 @@ def describe_game(table: Table, number: int) -> Json:
     store = table.history.archive.flushed()
     game, record = store.game(number), store.record(number)
     events = [named(event, game["names"]) for event in record.events if event["event"] not in INTERNAL]
-    return game | {"events": events, "story": story(record)}
+    return game | {"events": events, "story": story_of(record)}
 
 
 def waiting_games(table: Table) -> list[Json]:

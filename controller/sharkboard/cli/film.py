@@ -31,13 +31,13 @@ def open_film(
 
 def from_camera(camera: LiveCamera, most_per_second: float = math.inf) -> Iterator[Frame | None]:
     """Frames timed from the first, and None for each moment without one. Says when the camera fails."""
-    origin, told, due = None, None, 0.0
+    origin, reported, due = None, None, 0.0
     while True:
         time.sleep(max(due - time.monotonic(), 0))
         due = time.monotonic() + 1 / most_per_second
         frame = camera.newest(STALE_SECONDS)
-        if (trouble := camera.trouble()) != told:
-            told = trouble
+        if (trouble := camera.trouble()) != reported:
+            reported = trouble
             print(trouble or "The camera is back.", file=sys.stderr)
         if frame:
             origin = frame.t if origin is None else origin

@@ -15,7 +15,7 @@ from sharkboard.game.record import Json, correct
 from sharkboard.history import tables
 from sharkboard.history.clips import as_clip
 from sharkboard.history.store import Listing, Store, damaged_games
-from sharkboard.history.story import story
+from sharkboard.history.story import story_of
 from sharkboard.protocol import client
 from sharkboard.protocol.errors import NotFoundError, SharkboardError
 from sharkboard.protocol.languages import colour_named
@@ -92,7 +92,7 @@ def _correct(store: Store, game: int, spare: list[str], eaten: list[str], served
         return
     record = store.record(game)
     for fish, is_eaten in corrections:  # First on a copy, so that a refusal changes nothing.
-        record = correct(record, fish, is_eaten, record.events[-1]["t"] + 1, round(time.time()))[0]
+        record = correct(record, fish, is_eaten, record.end + 1, round(time.time()))[0]
     if not served:
         store.save(record)
         return
@@ -130,9 +130,7 @@ def _line(game: Json) -> str:
         result = f"lasted {game['lasted']} s"
     else:
         result = "unfinished" if "unfinished" in game else "a draw"
-    seconds = int(
-        game["lasted" if "lasted" in game else "seconds"]
-    )  # Whole seconds, as a clock and the page show them.
+    seconds = int(game["lasted" if "lasted" in game else "seconds"])  # Rounded down, as on the page.
     return f"{game['id']:4}  {_date(game['at'])}  {seconds:3} s  {', '.join(who.values())}: {result}"
 
 
@@ -145,20 +143,20 @@ def _who(game: Json) -> dict[str, str]:
 
 
 def _one_game(store: Store, number: int) -> tuple[Json, list[str]]:
-    game, told = store.game(number), story(store.record(number))
+    game, story = store.game(number), story_of(store.record(number))
     who, lines = _who(game), [_line(game).strip()]
-    lines += [_call(call, who.get(call["fish"], call["fish"])) for call in told["calls"]]
-    if told["eaten"]:
-        lines.append(f"Eaten, in order: {', '.join(who.get(fish, fish) for fish in told['eaten'])}.")
-    for fish, leads in told["leads"].items():
+    lines += [_call(call, who.get(call["fish"], call["fish"])) for call in story["calls"]]
+    if story["eaten"]:
+        lines.append(f"Eaten, in order: {', '.join(who.get(fish, fish) for fish in story['eaten'])}.")
+    for fish, leads in story["leads"].items():
         if leads:
             lines.append(f"Longest lead of {who[fish]}: {max(lead for _, lead in leads):.1f} spaces.")
-    if escape := told["escape"]:
+    if escape := story["escape"]:
         name, seconds = who.get(escape["fish"], escape["fish"]), int(escape["seconds"])
         lines.append(f"Narrowest escape: {name}, by {escape['lead']:.1f} spaces after {seconds} s.")
-    for fish, reaction in told["reactions"].items():
+    for fish, reaction in story["reactions"].items():
         lines.append(f"From call to move for {who[fish]}: {reaction['seconds']:.1f} s.")
-    return game | {"story": told}, lines
+    return game | {"story": story}, lines
 
 
 def _call(call: Json, name: str) -> str:

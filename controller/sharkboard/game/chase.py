@@ -39,13 +39,13 @@ class Chase:
         options: Options,
         dice: Random,
         scene: Scene | None,
-        new_referee: NewJudge = Referee,
+        new_judge: NewJudge = Referee,
     ) -> None:
         self._equipment, self._options, self._scene = equipment, options, scene
         self.head_starts = head_starts(options, equipment)
         starts = scene.track.starts if scene else {}
         self._starts = {fish: start + self.head_starts.get(fish, 0) for fish, start in starts.items()}
-        self._referee = new_referee(scene, self._starts) if scene else None
+        self._referee = new_judge(scene, self._starts) if scene else None
         self.played, self._shark_time = Stopwatch(), Stopwatch()
         survival = options.game == "survival"
         clock = self.played if survival else self._shark_time

@@ -1,4 +1,12 @@
-"""The evening at one table, game after game: what people may ask, and what the game asks of the interlock."""
+"""The evening at one table, game after game: what people may ask, and what the game asks of the interlock.
+
+The game never switches the motor. Each phase makes a demand of the interlock, and `_enter` changes the phase
+only if that is granted. A start or a resume carries a person's consent, and every halt withdraws it. Without
+a motor a person works the toy's own switch, so the game follows what the camera sees the shark do.
+
+A `Chase` judges the round until its verdict. What corrections and a match's standing then mean for the next
+start comes back from the history as an `Outcome`.
+"""
 
 import math
 from random import Random
@@ -51,11 +59,11 @@ class Game:
         equipment: Equipment,
         options: Options,
         dice: Random,
-        new_referee: NewJudge = Referee,
+        new_judge: NewJudge = Referee,
         interlock: Interlock | None = None,
     ) -> None:
         self.equipment, self.options, self.usual_options = equipment, options, options
-        self._dice, self._new_referee = dice, new_referee
+        self._dice, self._new_judge = dice, new_judge
         self.interlock = interlock or Interlock()
         self.obstacles: tuple[Problem, ...] = ()
         self.power_refusal: Problem | None = None
@@ -103,7 +111,8 @@ class Game:
 
     @property
     def awaits_next_round(self) -> bool:
-        return self.phase in BETWEEN_GAMES and self.match is not None
+        """Only the history can say so, since it counts the wins."""
+        return self.phase in BETWEEN_GAMES and self.match is not None and self._outcome.match is not None
 
     @property
     def can_resume(self) -> bool:
@@ -158,7 +167,7 @@ class Game:
             case commands.Pause():
                 return self._pause(command.reason, now)
             case commands.Stop():
-                return self._end_game(now)
+                return self._stop("asked", now) + self._end_match(now)
             case commands.EndRun():
                 if self.manoeuvre:
                     self._enter(Phase.IDLE, now)
@@ -259,17 +268,16 @@ class Game:
             self.check_between_games()
         elif not self.can_resume:
             raise RefusedError("not_paused", "No game is paused. Start one with `sharkboard play`.")
-        consent = Consent(arrived, self._sight)
-        if isinstance(command, commands.RunShark):
-            lap = Consent(arrived, Sight.FRAMES, ("not_calibrated", "setting_up"))
-            consent = (
-                lap if command.purpose == "lap" else Consent(arrived, Sight.NOTHING, ("not_calibrated",))
-            )
+        blindness = None
+        if isinstance(command, commands.RunShark) and command.purpose == "lap":
+            consent = Consent(arrived, Sight.FRAMES, ("not_calibrated", "setting_up"))
+        elif isinstance(command, commands.RunShark):
+            consent = Consent(arrived, Sight.NOTHING, ("not_calibrated",))
         elif self._by_hand:  # No motor can start, so a picture that would not pause the game will do.
-            consent = Consent(arrived, Sight.NOTHING)
-            if refusal := self.interlock.refusal(consent) or self.blindness:
-                raise RefusedError.of(refusal)
-        if refusal := self.interlock.refusal(consent):
+            consent, blindness = Consent(arrived, Sight.NOTHING), self.blindness
+        else:
+            consent = Consent(arrived, self._sight)
+        if refusal := self.interlock.refusal(consent) or blindness:
             raise RefusedError.of(refusal)
         return consent
 
@@ -336,10 +344,6 @@ class Game:
         self.pause_reason = reason
         return [events.Paused(now, reason)]
 
-    def _end_game(self, now: float) -> list[Event]:
-        """With all its rounds."""
-        return self._stop("asked", now) + self._end_match(now)
-
     def _end_match(self, now: float) -> list[Event]:
         was_on, self.match = self.match, None
         return [events.MatchEnded(now)] if was_on else []
@@ -396,7 +400,7 @@ class Game:
         if self.chase:
             return [events.Resumed(now)]
         self.chase = Chase(
-            self._players, self.equipment, self.options, self._dice, self.scene, self._new_referee
+            self._players, self.equipment, self.options, self._dice, self.scene, self._new_judge
         )
         self.chase.set_in_play(True, now)
         return self.chase.opening(now)

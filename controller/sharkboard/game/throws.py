@@ -7,7 +7,7 @@ from random import Random
 
 from sharkboard.game.equipment import Equipment
 from sharkboard.game.events import CalledAgain, Event, Moved, Notice, Reminder, Roll, Turn
-from sharkboard.game.pace import PACES, last_throw_at, mean_gain
+from sharkboard.game.pace import PACES, last_throw_at, shark_gain
 from sharkboard.game.round import Round
 from sharkboard.game.scene import Scene
 from sharkboard.protocol.options import Options
@@ -31,7 +31,7 @@ class Throws:
         self.thrower = next(self._throwers)
         self.steps = dict.fromkeys(round_.players, 0)
         self.last: Roll | None = None
-        self._thrown_at = self._hand_reminded_at = 0.0
+        self._thrown_at = self._reminded_at = 0.0
         self._awaited: Counter[str] = Counter()
         self._owed: Counter[str] = Counter()
         self._unanswered: dict[str, tuple[float, int]] = {}
@@ -81,7 +81,7 @@ class Throws:
         called = tuple(f for f in faces if f != BLANK and (f in alive or not self._options.skip_absent))
         self.last = Roll(now, faces, called, "pi" if self._options.dice == "pi" else "people")
         self._thrown_at, self._shark_has_gained = played, False
-        self._shark_goal = swum + self._pace.gain(mean_gain(self._faces, self._round.players), played)
+        self._shark_goal = swum + shark_gain(self._faces, self._round.players, played)
         self._awaited = Counter(faces)
         for fish in faces:
             self._owed[fish] = min(self._owed[fish] + 1, MAX_OWED)
@@ -124,10 +124,7 @@ class Throws:
         return None
 
     def _remind_of_hands(self, now: float, played: float) -> list[Event]:
-        if (
-            self._scene
-            and min(self._scene.hands_for, played - self._hand_reminded_at) >= RESTING_HAND_SECONDS
-        ):
-            self._hand_reminded_at = played
+        if self._scene and min(self._scene.hands_for, played - self._reminded_at) >= RESTING_HAND_SECONDS:
+            self._reminded_at = played
             return [Reminder(now, "hand")]
         return []

@@ -13,7 +13,7 @@ from sharkboard.game.match import is_open, standing
 from sharkboard.game.record import HEADER, NAMES, VERDICTS, GameRecord, Json, clock
 from sharkboard.game.report import as_json
 from sharkboard.game.stopwatch import Stopwatch
-from sharkboard.history.story import story
+from sharkboard.history.story import story_of
 
 ODD = (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError)
 """What is raised when something that is no record is read as one."""
@@ -41,7 +41,7 @@ def checked(record: GameRecord | None) -> GameRecord:
     _Summary.model_validate(game := record.summary)
     if not {game["winner"], *(game["draw"] or ()), *game["names"]} <= {None, *game["fish"]}:
         raise ValueError("a fish that did not play")
-    derived = (story(record), "match" in game and standing([record]), record.end)
+    derived = (story_of(record), "match" in game and standing([record]), record.end)
     json.dumps([record.uid.strip(), record.events, derived], allow_nan=False, ensure_ascii=False).encode()
     return record
 

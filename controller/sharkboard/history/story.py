@@ -6,7 +6,7 @@ from statistics import median
 from sharkboard.game.record import LEADS, GameRecord, Json
 
 
-def story(record: GameRecord) -> Json:
+def story_of(record: GameRecord) -> Json:
     """A part is empty or None if the game lacks what it takes: a camera, or calls that the Pi knew of."""
     samples, waits = record.of_kind(LEADS), _waits(record)
     escapes = [

@@ -86,29 +86,21 @@ class Footage:
 
     def add(self, frame: KeptFrame) -> None:
         self._frames.append(frame)
-        self._used += _cost(frame)
-        while self._used > self._budget:
+        self._used += max(len(frame.jpeg), MIN_BYTES)
+        if self._used > self._budget:
             self._thin()
 
     def _thin(self) -> None:
-        """Drops the frames whose loss leaves the shortest gaps, and never two neighbours at once."""
-        frames = self._frames
+        """Drops frame after frame, each time the one whose loss leaves the shortest gap."""
+        frames = self._frames.copy()
         times = np.array([frame.t for frame in frames])
         near = times > times[-1] - RECENT_SECONDS
         for mark in self._marks.copy():
             near |= (mark - BEFORE_SECONDS <= times) & (times <= mark + AFTER_SECONDS)
-        gaps = np.concatenate([[math.inf], times[2:] - times[:-2], [math.inf]])[: len(frames)]
-        worth = gaps * np.where(near, WORTH_NEAR_A_MARK, 1)
-        lost: set[int] = set()
-        for index in np.argsort(worth, kind="stable").tolist():
-            if self._used <= FILLED * self._budget or worth[index] > 2 * worth.min():
-                break
-            if not lost & {index - 1, index + 1}:
-                lost.add(index)
-                self._used -= _cost(frames[index])
-        self._frames = [frame for index, frame in enumerate(frames) if index not in lost]
-        self.dropped += len(lost)
-
-
-def _cost(frame: KeptFrame) -> int:
-    return max(len(frame.jpeg), MIN_BYTES)
+        while self._used > FILLED * self._budget:
+            gaps = np.concatenate([[math.inf], times[2:] - times[:-2], [math.inf]])[: len(times)]
+            index = int(np.argmin(gaps * np.where(near, WORTH_NEAR_A_MARK, 1)))
+            times, near = np.delete(times, index), np.delete(near, index)
+            self._used -= max(len(frames.pop(index).jpeg), MIN_BYTES)
+            self.dropped += 1
+        self._frames = frames

@@ -28,7 +28,7 @@ def frame_name(part: PartName, number: int) -> str:
     return f"{part}/{number:05}.jpg"
 
 
-class Record(BaseModel):
+class _Model(BaseModel):
     """Fields may be added within a version, so those that are unknown are passed over."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
@@ -45,7 +45,7 @@ class KeptFrame:
     """It is a file of its own."""
 
 
-class LoggedEvent(Record):
+class LoggedEvent(_Model):
     """With the other fields that it has in the API, as far as they may go in."""
 
     model_config = ConfigDict(extra="allow")
@@ -56,7 +56,7 @@ class LoggedEvent(Record):
     covered_at: Seconds | None = None
 
 
-class Correction(Record):
+class Correction(_Model):
     """What people said, as the command that says it."""
 
     t: Seconds
@@ -64,7 +64,7 @@ class Correction(Record):
     fish: tuple[Colour, ...] = Field(min_length=1)
 
 
-class Part(Record):
+class Part(_Model):
     frames: list[KeptFrame] = Field(max_length=MAX_FRAMES)
     dropped: int
     """Frames that the budget had no room for."""
@@ -96,7 +96,7 @@ class GamePart(Part):
         return self
 
 
-class Manifest(Record):
+class Manifest(_Model):
     version: int
     versions: dict[str, str]
     simulated: bool
