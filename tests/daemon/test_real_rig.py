@@ -3,7 +3,7 @@
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -185,7 +185,8 @@ def test_a_released_calibration_keeps_its_cropped_view_until_a_new_one_is_saved(
 @pytest.mark.process
 def test_a_start_waits_for_a_camera_that_is_being_held(rpicam, monkeypatch):  # noqa: F811
     monkeypatch.setattr(real_rig, "WARM_UP_SECONDS", 0.2)
-    with real_rig.open_real_rig(Settings(camera={"source": "ribbon"}), tolerant=True) as rig:
+    with ExitStack() as stack:
+        rig = real_rig.RealRig(Settings(camera={"source": "ribbon"}), stack, tolerant=True)
 
         def ready():
             rig.advance(busy=False)

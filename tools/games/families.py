@@ -15,7 +15,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from sharkboard.api.api import Api
-from sharkboard.api.games import suggest_head_starts
 from sharkboard.app.services import open_api
 from sharkboard.game.events import Event, Started, Verdict, Winner
 from sharkboard.game.lineup import start_of
@@ -66,7 +65,7 @@ def fair(args: argparse.Namespace, build: str) -> tuple[bool, Json]:
         options = {"young": args.young, "small": TWO[:1] if args.small else (), "pace": args.pace}
         with family(seed, build, (SLOW, QUICK), **options) as (api, play):
             before += winners(play() for _ in range(FIRST_GAMES))
-            head_start = suggest_head_starts(api.table)["head_start"]
+            head_start = api.ask("suggestion")["head_start"]
             won = winners(play(head_start=head_start) for _ in range(args.games))
         after += won
         shares.append(won["red"] / won.total())

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 from contextlib import closing
 from typing import cast
 
-from sharkboard.api import commands, readings
+from sharkboard.api import commands, games, readings
 from sharkboard.api.endpoint import Call, Endpoint, File
 from sharkboard.api.feed import Feed
 from sharkboard.api.status import describe
@@ -22,7 +22,7 @@ class Api:
 
     def __init__(self, table: Table) -> None:
         self.table, self._loop = table, table.loop
-        self.endpoints = commands.endpoints | readings.endpoints
+        self.endpoints = commands.endpoints | readings.endpoints | games.endpoints
         self.feed = Feed(table)
         self._loop.add([self.feed])
 

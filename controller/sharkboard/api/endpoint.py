@@ -21,6 +21,7 @@ from sharkboard.protocol.client import Json
 from sharkboard.protocol.model import Model
 from sharkboard.runtime.service import Job
 
+JPEG = "image/jpeg"
 T = TypeVar("T")
 Method = Literal["GET", "POST", "PUT"] | None
 

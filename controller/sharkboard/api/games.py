@@ -1,18 +1,30 @@
-"""What clients get to know of the games that have been played."""
+"""What clients can read of the games that have been played."""
 
 import re
 from base64 import b64encode
 from collections.abc import Mapping
+from itertools import islice
+from typing import Annotated
 
-from sharkboard.api.table import Table
+from pydantic import Field
+
+from sharkboard.api.endpoint import JPEG, Call, Endpoints, File
 from sharkboard.game.head_starts import longest_head_start
 from sharkboard.game.record import INTERNAL, Json
-from sharkboard.history import fairness
+from sharkboard.history import fairness, tables
+from sharkboard.history.clips import Replay, as_clip
+from sharkboard.history.store import NO_REPLAY, Store
 from sharkboard.history.story import story_of
 from sharkboard.history.tables import player_of
+from sharkboard.protocol.errors import NotFoundError
+from sharkboard.protocol.requests import Number
 
 SEARCHED_GAMES = 200
+EXPORT_BATCH_GAMES = 200
 _SEVERAL_FISH = ("fish", "between", "team", "colours", "wins", "spaces")
+
+endpoints = Endpoints()
+reading = endpoints.add("GET")
 
 
 def named(event: Json, names: Mapping[str, str]) -> Json:
@@ -24,27 +36,38 @@ def named(event: Json, names: Mapping[str, str]) -> Json:
     return event | {"names": known} if known else event
 
 
-def list_games(table: Table, limit: int, before: int | None) -> Json:
-    return table.history.archive.flushed().games(limit, before, _live_game(table))._asdict()
+@reading
+def history(
+    call: Call, limit: Annotated[int, Field(ge=1, le=200)] = 20, before: Number | None = None
+) -> Json:
+    return _store(call).games(limit, before, _live_game(call))._asdict()
 
 
-def scoreboard(table: Table) -> Json:
-    return table.history.archive.flushed().scoreboard(_live_game(table))
+@reading
+def scoreboard(call: Call) -> Json:
+    return _store(call).scoreboard(_live_game(call))
 
 
-def describe_game(table: Table, number: int) -> Json:
+@reading
+def records(call: Call) -> Json:
+    return {"records": _store(call).records()}
+
+
+@endpoints.add("GET", "games/{id:int}")
+def game(call: Call, id: Number) -> Json:
     """A stored game with its events and its story."""
-    store = table.history.archive.flushed()
-    game, record = store.game(number), store.record(number)
-    events = [named(event, game["names"]) for event in record.events if event["event"] not in INTERNAL]
-    return game | {"events": events, "story": story_of(record)}
+    store = _store(call)
+    summary, record = store.game(id), store.record(id)
+    events = [named(event, summary["names"]) for event in record.events if event["event"] not in INTERNAL]
+    return summary | {"events": events, "story": story_of(record)}
 
 
-def waiting_games(table: Table) -> list[Json]:
-    """Those that the history file has had no room for."""
-    archive = table.history.archive
+@endpoints.add(None)
+def waiting_games(call: Call) -> Json:
+    """For a backup: those that the history file has had no room for."""
+    archive = call.table.history.archive
     archive.flushed()
-    return [
+    games = [
         {
             "id": entry.id,
             "uid": entry.record.uid,
@@ -56,20 +79,66 @@ def waiting_games(table: Table) -> list[Json]:
         }
         for entry in list(archive.waiting)
     ]
+    return {"games": games}
 
 
-def suggest_head_starts(table: Table) -> Json:
-    equipment, choices = table.loop.snapshot.equipment, table.preferences.choices
+@reading
+def suggestion(call: Call) -> Json:
+    equipment, choices = call.table.loop.snapshot.equipment, call.table.preferences.choices
     seats = {fish: player_of(fish, choices.names.get(fish)) for fish in equipment.fish}
-    store = table.history.archive.flushed()
-    records = (store.record(game["id"]) for game in store.games(SEARCHED_GAMES, live=_live_game(table)).games)
-    return fairness.suggest(records, seats, choices.young, longest_head_start(equipment))
+    store = _store(call)
+    latest = (store.record(one["id"]) for one in store.games(SEARCHED_GAMES, live=_live_game(call)).games)
+    return fairness.suggest(latest, seats, choices.young, longest_head_start(equipment))
 
 
-def _live_game(table: Table) -> int | None:
+@endpoints.add("GET", "games/{id:int}/bites/{bite:int}/{frame:int}")
+def replay_frame(call: Call, id: Number, bite: Number, frame: Number) -> File:
+    replays = _replays_in_memory(call, id)
+    if bite < len(replays) and frame < len(replays[bite].jpegs):
+        return File(replays[bite].jpegs[frame], JPEG)
+    return File(call.table.history.archive.store.frame(id, bite, frame), JPEG)
+
+
+@endpoints.add("GET", "games/{id:int}/bites/{bite:int}/clip.mp4")
+def clip(call: Call, id: Number, bite: Number) -> File:
+    store = _store(call)
+    replays = _replays_in_memory(call, id) or store.replays(id)
+    if bite >= len(replays):
+        raise NotFoundError(NO_REPLAY)
+    return File(as_clip(replays[bite]), "video/mp4", f"sharkboard-{id}-{bite + 1}.mp4")
+
+
+@endpoints.add("GET", "export.csv")
+def export_csv(call: Call, language: str = "en") -> File:
+    return _export(call, "csv", "text/csv", language)
+
+
+@endpoints.add("GET", "export.json")
+def export_json(call: Call) -> File:
+    return _export(call, "json", "application/json")
+
+
+def _replays_in_memory(call: Call, number: int) -> list[Replay]:
+    """Those of the last game, which a full card may not have taken."""
+    last = call.table.history.last
+    return list(last.replays) if last and last.id == number else []
+
+
+def _export(call: Call, form: str, media_type: str, language: str = "en") -> File:
+    pieces = tables.export(_store(call).all_games(), form, language)
+    # A piece for each game would cost more to send than to make.
+    batches = iter(lambda: list(islice(pieces, EXPORT_BATCH_GAMES)), [])
+    return File(("".join(batch).encode() for batch in batches), media_type, f"sharkboard.{form}")
+
+
+def _store(call: Call) -> Store:
+    return call.table.history.archive.flushed()
+
+
+def _live_game(call: Call) -> int | None:
     """The id of the game that is on. It is stored in case the power goes, but is not yet history."""
-    history = table.history
-    return history.last.id if history.playing and history.last else None
+    recorder = call.table.history
+    return recorder.last.id if recorder.playing and recorder.last else None
 
 
 def _text(event: Json, fish: str, name: str) -> Json:

@@ -50,9 +50,9 @@ def open_loop(
 
             rig = simulated = SimulatedRig(settings, simulation)
         else:
-            from sharkboard.runtime.real_rig import open_real_rig
+            from sharkboard.runtime.real_rig import RealRig
 
-            rig = stack.enter_context(open_real_rig(settings, tolerant))
+            rig = RealRig(settings, stack, tolerant)
         equipment = rig.equipment
         announcer = stack.enter_context(
             open_announcer(settings.speech, equipment.fish, equipment.motor, aloud)

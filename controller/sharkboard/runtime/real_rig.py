@@ -3,8 +3,8 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, suppress
 from functools import partial
 
 from sharkboard.devices.button import Button
@@ -36,6 +36,7 @@ WARM_UP_SECONDS = 2.5  # for the camera's exposure, and for vision to find the b
 
 class RealRig:
     def __init__(self, settings: Settings, stack: ExitStack, tolerant: bool) -> None:
+        """`stack` closes the devices. A missing one raises an error or, if `tolerant`, is a fault."""
         if settings.camera.recording:
             settings = _untouched(settings)
         self._settings, self._tolerant = settings, tolerant
@@ -121,10 +122,3 @@ def _phone_camera(settings: Settings) -> PhoneCamera:
     camera = settings.camera
     rate = min(camera.fps, UNTOUCHED_PHONE_RATE) if settings.motor.kind == "none" else camera.fps
     return PhoneCamera(min(camera.width, camera.height), rate)
-
-
-@contextmanager
-def open_real_rig(settings: Settings, tolerant: bool = False) -> Iterator[RealRig]:
-    """A configured part that is missing raises an error that names it or, if `tolerant`, is a fault."""
-    with ExitStack() as stack:
-        yield RealRig(settings, stack, tolerant)
