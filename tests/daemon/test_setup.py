@@ -46,41 +46,30 @@ def test_the_button_alone_leads_from_no_calibration_to_a_verdict():
         assert table.status["setup"] is None
 
 
-def test_a_person_switches_the_untouched_toy_for_the_lap_and_the_test_bite():
-    parts = {"motor": {"kind": "none"}, "meter": {"kind": "none"}}
-    with night(drawn=True, calibrated=False, **parts) as table:
-        table.ask("setup", action="begin", spaces=24, fish="blå, rød")
-        table.ask("setup", action="next")
-        table.until(lambda: table.services.setup.stage == "fish", 60)
-        table.ask("setup", action="next")
-        table.until_learned()
-        assert table.status["box"] == ["blue", "red"]
-        assert {"Switch the shark on.", "Switch the shark off."} < set(table.said)
-        table.ask("setup", action="bite")
-        table.until(lambda: table.services.setup.stage == "check", 30)
-        assert table.status["setup"]["bite"] == {"fish": "red", "eaten": True}
-
-
-@pytest.mark.slow
-def test_a_missing_fish_needs_no_new_lap_and_learning_again_keeps_the_corrections():
-    with night(drawn=True, calibrated=False) as table:
+def test_an_untouched_toys_lap_serves_for_a_missing_fish_and_for_learning_again_with_corrections():
+    with night(drawn=True, calibrated=False, motor={"kind": "none"}, meter={"kind": "none"}) as table:
         setup, simulated = table.services.setup, table.rig.table
-        table.ask("setup", action="begin", spaces=24, fish="red,blue")
+        table.ask("setup", action="begin", spaces=24, fish="blå, rød")
         put_out, simulated.show_fish = simulated.show_fish, lambda *_: None
         table.ask("setup", action="next")
-        table.until(lambda: setup.stage == "fish")
+        table.until(lambda: setup.stage == "fish", 60)
         table.wait(3)
         simulated.show_fish = put_out
         table.ask("setup", action="next")
         table.until_learned()
+        assert {"Switch the shark on.", "Switch the shark off."} < set(table.said)
         assert (setup.stage, table.status["setup"]["error_kind"]) == ("fish", "setup_fish_missing")
         table.until(lambda: not setup._filming.catching_up and not simulated.showing)
         table.ask("setup", action="next")
         table.until_learned()
-        assert (setup.stage, table.status["box"]) == ("check", ["red", "blue"])
+        assert (setup.stage, table.status["box"]) == ("check", ["blue", "red"])
+
+        table.ask("setup", action="bite")
+        table.until(lambda: setup.stage == "check", 30)
+        assert table.status["setup"]["bite"] == {"fish": "red", "eaten": True}
 
         table.ask("correct", mouth_shift=3, starts={"red": 8})
-        table.ask("setup", action="retry", fish="blue,red")
+        table.ask("setup", action="retry", fish="red,blue")
         table.until_learned()
         assert (table.ask("calibration")["mouth_shift"], table.status["starts"]["red"]) == (3, 8)
 
