@@ -10,7 +10,15 @@ from playwright.sync_api import expect
 HOST = "shark.test"
 SETTINGS = f"[web]\nhosts = ['{HOST}']\n[game]\ndoubt_seconds = 120\n"
 RECORDING = Path(__file__).with_name("roed.m4a")  # eSpeak NG's "rød" as stereo AAC, with silence round it
+# Even headless, Chromium spends a second of CPU time on each window's address bar. This flag replaces
+# Playwright's own, so it repeats what matters of that.
+NO_EXTRAS = (
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,AimEnabled,LensOverlay,MediaRouter,"
+    "OptimizationHints,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,"
+    "DestroyProfileOnBrowserClose,AvoidUnnecessaryBeforeUnloadCheckSync,AvoidCorsURLLoaderRestartOnRedirect"
+)
 ARGUMENTS = [
+    NO_EXTRAS,
     f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP elsewhere.test 127.0.0.1, "
     "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-proxy-server",

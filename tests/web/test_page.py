@@ -134,8 +134,8 @@ def test_bad_recordings_are_refused_in_words(phone_at, tmp_path):
         ("no recording that can be played", b""),
         ("is silent", silence(tmp_path, 1)),
     ]
-    for words, content in uploads:
-        file = {"name": "word.m4a", "mimeType": "audio/mp4", "buffer": content}
+    for number, (words, content) in enumerate(uploads):
+        (file := tmp_path / f"word{number}.m4a").write_bytes(content)
         phone.page.set_input_files("[data-word=red] input", file)
         phone.sees(".message.bad", words)
     assert not list(phone.table.folder.rglob("*.wav"))
