@@ -21,7 +21,8 @@ bench: .venv/runtime
 	$(BIN)/python -m tools.benchmarks $(JOBS)
 
 # Each core has a worker already, so threads in the libraries would only spin.
-PYTEST := OPENBLAS_NUM_THREADS=1 OPENCV_FOR_THREADS_NUM=1 $(BIN)/pytest -n auto --dist worksteal
+# Without bytecode, each of the many processes that the tests start would compile the sources anew.
+PYTEST := PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 OPENCV_FOR_THREADS_NUM=1 $(BIN)/pytest -n auto --dist worksteal
 
 check: lint
 	$(PYTEST) -m "not (film or browser or process or slow)"
