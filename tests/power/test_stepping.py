@@ -114,3 +114,10 @@ def test_tired_cells_that_are_new_to_the_watchdog_survive_the_first_step():
     shark = Driven(charge=0.08)
     shark.electrics.turns = 0.3
     assert shark.hold(True, 10) == []
+
+
+def test_the_cams_ripple_does_not_lift_the_limit_over_a_weak_motors_stall_on_tired_cells():
+    shark = Driven(charge=0.15)
+    assert shark.hold(True, 10) + shark.hold(False, 2) + shark.hold(True, 10) == []
+    shark.electrics.measure = lambda: (2.08, 0.53)
+    assert shark.hold(True, 0.4) == [Alert.STALL]

@@ -25,8 +25,9 @@ def stall_amps(settings: MotorSettings, normal: Normal, resting_volts: float | N
     standing = (resting_volts - SAG_VOLTS) / WEAKEST_MOTOR_OHMS if resting_volts else inf
     if normal.amps is None:
         return max(MIN_AMPS, min(standing, UNLEARNED_AMPS))
-    learned = min(max(standing, 1.75 * normal.amps), 2.5 * normal.amps)
-    return max(MIN_AMPS, learned, normal.amps + 5 * (normal.ripple_amps or 0))
+    margin = max(1.5 * normal.amps, 5 * (normal.ripple_amps or 0))
+    # A shark that needs much current has no weak motor, and keeps half its margin on any cells.
+    return max(MIN_AMPS, min(standing, normal.amps + margin), normal.amps + margin / 2)
 
 
 class StallGuard(Guard):
