@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 from sharkboard.power.alerts import Alert
 from sharkboard.power.causes import judge_meter
 from sharkboard.settings.power import MeterSettings, PowerSettings
-from sharkboard.simulator.electrics import Electrics, Fault
+from sharkboard.simulator.electrics import WIRED, Electrics, Fault
 from tests.firmware.stand_in import RELEASED_FIRMWARE, StandInPico
 
 STEP = 0.02
 
 
 class Table:
-    def __init__(self, fault=None, settings=None, settle=1, **board):
+    def __init__(self, fault=None, settings=WIRED, settle=1, **board):
         self.electrics, self.now = Electrics(fault=fault, settings=settings), 0.0
         self.pico = StandInPico(self.electrics, **board)
         self.drive = self.pico.drive()
