@@ -64,8 +64,12 @@ class Log:
         if (np.diff(rows[:, 1]) <= 0).all() and rows[0, 1] > rows[-1, 1] and len(rows) > 2:
             self.notes.append("The newest row comes first, so the log is read from its end.")
             rows = rows[::-1]
-        self._lines, times, volts, amps = rows[:, 0], rows[:, 1:3].T, rows[:, 3], rows[:, 4]
-        self.volts, self.amps = self._scaled("volts", volts) * 2 / cells, self._scaled("amps", amps)
+        self._lines, times = rows[:, 0].copy(), rows[:, 1:3].T.copy()
+        self.volts, self.amps = (
+            self._scaled("volts", rows[:, 3]) * 2 / cells,
+            self._scaled("amps", rows[:, 4]),
+        )
+        del rows  # A long log must fit a small Pi.
         continuous = (abs(self.amps[:-1]) >= FLOWING_AMPS) & (abs(np.diff(self.volts)) < STEADY_VOLTS)
         self.seconds = clock.to_seconds(times, self._lines, continuous)
         self.started, self.ended = clock.dates
