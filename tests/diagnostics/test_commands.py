@@ -1,5 +1,7 @@
 """`doctor`, `motor` and `battery` as their user runs them."""
 
+import io
+import os
 import subprocess
 import sys
 
@@ -11,7 +13,7 @@ from sharkboard.diagnostics.local_bench import LocalBench
 from sharkboard.power.diagnosis import skipped
 from sharkboard.simulator.electrics import Electrics, Fault
 from tests.faults.table import wired_table
-from tests.firmware.board import eventually
+from tests.firmware.board import eventually, raw_pty
 
 SEEN_STANDING = {"flat-pack", "tired-pack", "no-pack", "no-meter", "wrong-voltage", "stuck-on", "worn-motor"}
 ONLY_WARNINGS = {"tired-pack", "drag", "dirty-contacts", "worn-motor"}
@@ -143,6 +145,15 @@ def test_doctor_names_an_absent_pico(run, settings):
     assert "cannot be opened" in found["findings"][2]["text"]
 
 
+def test_firmware_status_names_a_pico_that_does_not_answer(run, monkeypatch):
+    monkeypatch.setattr("sharkboard.cli.firmware.ANSWER_SECONDS", 0.1)
+    master, slave = raw_pty()
+    code, found = run("firmware", "status", "--port", os.ttyname(slave), "--json")
+    os.close(master)
+    os.close(slave)
+    assert (code, found["source"], found["firmware"], found["faults"]) == (4, "devices", None, ["no-meter"])
+
+
 @pytest.mark.process
 def test_doctor_does_not_move_the_shark_unasked(run, settings, monkeypatch):
     pins = Electrics().pins
@@ -204,6 +215,14 @@ def test_a_saved_log_is_replaced_only_by_force(run, tmp_path):
         assert (code, "--force" in text, log.read_text()) == (1, True, "saved")
     assert run("battery", "history", "--simulate", "--csv", log, "--force")[0] == 0
     assert log.read_text().startswith("seconds,volts,amps\n1.")
+
+
+@pytest.mark.parametrize(
+    ("command", "typed", "code"), [("battery change", "zinc\nLithium\n", 0), ("motor new-shark", "n\n", 1)]
+)
+def test_a_command_asks_for_what_was_left_out(run, monkeypatch, command, typed, code):
+    monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+    assert (run(*command.split(), "--simulate")[0], sys.stdin.read()) == (code, "")
 
 
 def test_the_ledger_names_a_pack_and_questions_its_type(run):
