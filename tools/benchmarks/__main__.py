@@ -53,7 +53,8 @@ class Cost:
 
 ASKING = (
     *("--help", "pause", "status", "status --json", "pair", "pair --list", "setup", "history", "history 1"),
-    *("battery status", "battery history", "motor history"),
+    *("battery status", "battery history", "battery change alkaline", "battery calibrate 3.1"),
+    *("motor history", "motor new-shark --yes", "voice remove"),
 )
 REFUSED_BETWEEN_GAMES = ("resume", "eaten", "spare", "doubt white", "park nowhere", "unpair 99")
 COMMANDS = (
