@@ -29,7 +29,7 @@ def open_announcer(
             announcer.voice = voice = Voice(language)
             if aloud:
                 announcer.speaker = stack.enter_context(closing(CardSpeaker(wanted.speaker, wanted.volume)))
-                for words in phrasebook.everything(fish):
+                for words in phrasebook.everything(fish) if wanted.volume else ():
                     voice.clip(words)
         except SharkboardError as error:
             announcer.voice_problem = error.problem

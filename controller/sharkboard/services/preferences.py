@@ -190,6 +190,7 @@ class Preferences(Service):
             wanted = phrasebook.everything(self._fish(choices))
             voice = self.voices.voice(phrasebook, self._fish(choices))
             # Even unheard, a clip sets the pace, and a real loop has no time to make it.
-            for words in wanted if announcer.speaker or not self._parts.simulated else ():
+            heard = announcer.speaker and choices.volume
+            for words in wanted if heard or not self._parts.simulated else ():
                 voice.clip(words)
         self._prepared.append((choices, phrasebook, voice))

@@ -1,4 +1,8 @@
-"""The simulated table in lockstep with the loop, on a clock of its own. The seed decides everything."""
+"""The simulated table in lockstep with the loop, on a clock of its own. The seed decides everything.
+
+Each step turns the motor, lets the table follow it, and looks. Each game gets a new table with a seed of its
+own, which is laid out before the start is let through. In between, the pieces jump to where they are wanted.
+"""
 
 import math
 import threading
@@ -61,7 +65,7 @@ class SimulatedRig:
         self._sees, self.frames, board = settings.camera.source != "none", None, settings.board
         if self._sees and simulation.drawn:
             self.frames = Frames(
-                _calibration(board.fish, board.spaces, toy.steps) if simulation.calibrated else None
+                learn_table(board.fish, board.spaces, toy.steps) if simulation.calibrated else None
             )
         self._games = 0
         self._match: Options | None = None
@@ -174,14 +178,13 @@ class SimulatedRig:
         move_shark: bool = True,
         ahead: Mapping[str, int] | None = None,
     ) -> None:
-        self.table.head_starts = ahead or {}
-        self.table.set_up(fish, fast_start, move_shark)
+        self.table.set_up(fish, fast_start, move_shark, ahead)
         self._still = None
         if self.frames:  # No camera could follow pieces that jump to their places.
             self.frames.start_afresh()
 
 
 @cache
-def _calibration(fish: tuple[str, ...], spaces: int, stepping: bool) -> Calibration:
+def learn_table(fish: tuple[str, ...], spaces: int, stepping: bool) -> Calibration:
     table = SimulatedTable(0, fish, spaces=spaces, own_dice=True, stepping=stepping)
     return calibrate(table.setup_frames(), spaces, fish)

@@ -49,30 +49,29 @@ class SimulatedTable:
         """Whether the players throw dice themselves. It may change from game to game."""
         self._faces = tuple(faces or fish)
         self._reaction, self._children = reaction, children
-        self.head_starts: Mapping[str, int] = {}
-        """For the fish that are set up from now on."""
-        self._playing = tuple(fish if players is None else players)
         self._stepped = self._throwing = False
-        self._lay_out(World(self._toy), earlier_throws=0)
+        self._lay_out(World(self._toy), fish if players is None else players, {}, earlier_throws=0)
 
     def set_up(
-        self, players: Sequence[str] | None = None, fast_start: bool = False, move_shark: bool = True
+        self,
+        players: Sequence[str],
+        fast_start: bool = False,
+        move_shark: bool = True,
+        head_starts: Mapping[str, int] | None = None,
     ) -> None:
-        """Makes ready for the next game, by default for the same players. With none, it clears the board.
+        """Makes ready for the next game. With no players, it clears the board.
 
         A shark that stands on the start spaces is moved in any case.
         """
-        toy, old = self._toy, self._world
-        if players is not None:
-            self._playing = tuple(players)
-        first, last = min(toy.starts), max(toy.starts) + max(self.head_starts.values(), default=0)
+        toy, old, ahead = self._toy, self._world, head_starts or {}
+        first, last = min(toy.starts), max(toy.starts) + max(ahead.values(), default=0)
         mouth = first - (first - old.mouth) % toy.spaces
         in_the_way = not last + 1 < mouth + toy.spaces - toy.shark_length
-        if move_shark or (in_the_way and self._playing):
+        if move_shark or (in_the_way and players):
             mouth = BEHIND_THE_LINE + SECOND_MARK * fast_start
             if toy.steps:  # Or it would rest at the same place in every space, in every game.
                 mouth -= self._random.random()
-        self._lay_out(World(toy, old.now, mouth), self._onlooker.throws)
+        self._lay_out(World(toy, old.now, mouth), players, ahead, self._onlooker.throws)
         self.turn_cam_to(old.turns)
 
     def turn_cam_to(self, turns: float) -> None:
@@ -160,14 +159,16 @@ class SimulatedTable:
         """The true place of the mouth."""
         return self._world.mouth % self._toy.spaces
 
-    def _lay_out(self, world: World, earlier_throws: int) -> None:
+    def _lay_out(
+        self, world: World, players: Sequence[str], ahead: Mapping[str, int], earlier_throws: int
+    ) -> None:
         self._world = world
         self._players = Players(world, self._random, self._reaction, self._children)
         self._thrower = Thrower(self._players, self._random, self._faces)
         self._onlooker = Onlooker(world, self._thrower, Mount().eye, earlier_throws)
         self._throwing = self.showing = False
-        for colour in self._playing:
-            self._players.put_on_start(colour, self.head_starts.get(colour, 0))
+        for colour in players:
+            self._players.put_on_start(colour, ahead.get(colour, 0))
 
 
 @cache  # Each game has a new table, and the print and the shapes take as long to make as 100 frames.
