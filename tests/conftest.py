@@ -17,6 +17,11 @@ def pytest_configure(config):
         os.environ[prelearned.FOLDER_VARIABLE] = folder.name
 
 
+@pytest.fixture(scope="session", autouse=True)
+def tables_are_learned_once():
+    prelearned.install()
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of footage and recordings beside the checkout."""

@@ -1,4 +1,4 @@
-"""The `sharkboard` program, except that each simulated table is learned only once in a test run.
+"""Has each simulated table learned only once in a test run. COMMAND is `sharkboard` with that in place.
 
 Learning takes five seconds of CPU time, at the start of every process that simulates a camera.
 """
@@ -7,7 +7,7 @@ import fcntl
 import os
 import pickle
 import sys
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 FOLDER_VARIABLE = "SHARKBOARD_TEST_CALIBRATIONS"
@@ -15,14 +15,18 @@ CODE = f"import sys; sys.path.append({str(Path(__file__).parents[1])!r}); import
 COMMAND = [sys.executable, "-c", CODE]
 
 
+def install():
+    from sharkboard.simulator import rig
+
+    rig.learn_table = cache(partial(_once, rig.learn_table))
+
+
 def main():
     from sharkboard.cli.main import main as sharkboard
 
     sys.argv[0] = "sharkboard"
     if sys.argv[1] in ("daemon", "play") and "--simulate" in sys.argv and FOLDER_VARIABLE in os.environ:
-        from sharkboard.simulator import rig
-
-        rig._calibration = partial(_once, rig._calibration)
+        install()
     sharkboard()
 
 

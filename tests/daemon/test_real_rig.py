@@ -29,6 +29,7 @@ from sharkvision.calibration import load_calibration, save_calibration
 from sharkvision.errors import VisionError
 from sharkvision.learning import calibrate
 from tests.vision.sources.fixtures import eventually, rpicam, usb_ports  # noqa: F401
+from tests.vision.table import calibration
 
 SILENT = {"speech": {"volume": 0}}
 
@@ -61,7 +62,7 @@ def step_until(loop, condition):
 @pytest.mark.slow
 def test_a_camera_that_stalls_pauses_the_game_and_is_picked_up_again(monkeypatch, tmp_path):
     table = SimulatedTable(0, players=("red", "blue"))
-    save_calibration(calibrate(table.setup_frames(), 24, tuple(table.track.starts)), tmp_path / "board.json")
+    save_calibration(calibration(), tmp_path / "board.json")
     camera, events = Camera(table), []
     monkeypatch.setattr(real_rig, "open_camera", lambda *_, **__: nullcontext(camera))
     with wiring.open_loop(Settings(**SILENT), None) as loop, open_api(loop, Settings(**SILENT), False) as api:

@@ -33,7 +33,7 @@ from sharkboard.history.store import Store
 from sharkboard.protocol.paths import SIMULATED
 from sharkboard.settings.choices import ChoiceFile
 from sharkboard.simulator.playing import play_out
-from sharkboard.simulator.rig import _calibration
+from sharkboard.simulator.rig import learn_table
 from sharkboard.simulator.simulation import Simulation
 from sharkboard.speech.recordings import Recordings, as_wav
 from sharkboard.web.phones import Phones
@@ -45,7 +45,7 @@ WORD = as_wav((8000 * np.sin(np.arange(8000) / 8)).astype(np.int16))
 
 
 def calibration():
-    return _calibration(SETTINGS.board.fish, SETTINGS.board.spaces, SETTINGS.simulator.steps)
+    return learn_table(SETTINGS.board.fish, SETTINGS.board.spaces, SETTINGS.simulator.steps)
 
 
 def write_the_other_files(api, drive, folder):

@@ -3,8 +3,8 @@
 from functools import cache
 
 from sharkboard.game.spectator import Spectator
+from sharkboard.simulator import rig
 from sharkboard.simulator.table import SimulatedTable
-from sharkvision.learning import calibrate
 from sharkvision.observer import MOST_PER_SECOND, Observer
 
 FISH = ("red", "yellow", "green", "blue")
@@ -16,9 +16,9 @@ def set_up_frames():
     return list(SimulatedTable(0, own_dice=True).setup_frames())
 
 
-@cache
 def calibration():
-    return calibrate(set_up_frames(), SPACES, FISH)
+    """Learned from `set_up_frames`."""
+    return rig.learn_table(FISH, SPACES, False)
 
 
 def film(table, seconds, drive=1.0, since=0.0):
