@@ -28,12 +28,19 @@ _OUTPUT_CONTROLS = ("Master", "PCM", "Speaker", "Headphone", "Headset", "Digital
 
 
 @dataclass(frozen=True)
-class SoundCard(Output):
+class SoundCard:
     """Its id is ALSA's, which unlike its number does not depend on the order of plugging in."""
 
+    id: str
+    name: str
     socket: Socket
     pcm: str | None
     """What ALSA is asked to open. None leaves the choice to the desktop's sound server."""
+
+    @property
+    def output(self) -> Output:
+        """As the status shows it."""
+        return Output(self.id, self.name, self.socket)
 
     def is_named(self, typed: str) -> bool:
         return self.id.casefold() == typed.casefold()

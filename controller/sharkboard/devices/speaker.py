@@ -64,7 +64,8 @@ class CardSpeaker(Mixer):
             if card == self._card or self._switch_to(card):
                 break
         problem = _problem(self._card, cards, self._wanted) if self.volume else None
-        self.state = SpeakerState(self._card, tuple(cards), problem)
+        output = self._card.output if self._card else None
+        self.state = SpeakerState(output, tuple(card.output for card in cards), problem)
 
     def _switch_to(self, card: SoundCard) -> bool:
         if card == DESKTOP and self._has_desktop is False:
