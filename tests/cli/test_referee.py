@@ -81,15 +81,7 @@ def test_from_set_up_to_commentary_events_and_annotated_video(tmp_path):
         ("winner", "blue"),
     ]
     assert events[2]["covered_at"] == pytest.approx(table.eaten["red"], abs=0.5)
-    assert events[2]["covered_at"] <= events[2]["frame_t"] <= table.eaten["red"] + 1.5  # the scorer's limit
-
-
-def test_a_bite_in_plain_view_is_called_within_half_a_second(tmp_path):
-    table = film_a_bite(tmp_path)
-    run(tmp_path, "calibrate", "--video", "setup.mp4").check_returncode()
-    events = map(json.loads, run(tmp_path, "referee", "game.mp4", "--json").stdout.splitlines())
-    (bite,) = (event for event in events if event["event"] == "eaten")
-    assert bite["frame_t"] == pytest.approx(table.eaten["red"], abs=0.5)
+    assert events[2]["covered_at"] <= events[2]["frame_t"] == pytest.approx(table.eaten["red"], abs=0.5)
 
 
 def test_what_is_pointed_out_on_the_command_line_reaches_the_set_up(tmp_path):

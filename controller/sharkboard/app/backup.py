@@ -167,9 +167,9 @@ def _copy_history(path: Path, place: Path, waiting: Sequence[Json], carried: Car
             Replay(one["fish"], one["fps"], [*map(b64decode, one["jpegs"])]) for one in game["replays"]
         ]
         copy.save_replays(number, replays)
-    is_whole = {game["id"]: "at" in game for game in copy.all_games()}
-    carried.games += sum(is_whole.values())
-    if damaged := [number for number, whole in is_whole.items() if not whole]:
+    whole, damaged = copy.verify()
+    carried.games += whole
+    if damaged:
         carried.notes.append(str(damaged_games(damaged)))
     return place if place.exists() else None
 

@@ -126,8 +126,19 @@ class Store:
     def last_match(self) -> dict[int, GameRecord]:
         """If the newest game is a round of a match, that match's rounds by number, in order."""
         with self._transaction() as db:
-            newest = db.execute(f"SELECT id FROM games {_NEWEST_FIRST}").fetchone()
-            return _rounds(db, *newest) if newest else {}
+            return next((_rounds(db, number) for number in _latest(db, 1)), {})
+
+    def latest(self, limit: int) -> Iterator[GameRecord]:
+        """Newest first, and read only as they are asked for. A damaged one is left out."""
+        with self._transaction() as db:
+            yield from filter(None, (_record(db, number) for number in _latest(db, limit)))
+
+    def verify(self, limit: int = -1) -> tuple[int, list[int]]:
+        """Of the latest games, or of all: how many are whole, and the numbers of those that are damaged."""
+        with self._transaction() as db:
+            numbers = _latest(db, limit)
+            damaged = [number for number in numbers if not _verified(db, number)]
+        return len(numbers) - len(damaged), damaged
 
     def records(self) -> list[Json]:
         """The longest game of survival for each way of playing. A tie beats no record."""
@@ -146,9 +157,7 @@ class Store:
         )) FROM totals WHERE games > 0 ORDER BY played DESC, seat"""
         with self._transaction() as db:
             score = tables.scoreboard(db.execute(totals, (live,)))
-            latest = db.execute(f"SELECT id FROM games {_NEWEST_FIRST} LIMIT {CHECKED_GAMES}")
-            damaged = [number for (number,) in latest if not _verified(db, number)]
-        return score | {"damaged": damaged, "records": self.records()}
+        return score | {"damaged": self.verify(CHECKED_GAMES)[1], "records": self.records()}
 
     def check(self) -> None:
         """Raises unless a file from elsewhere has the tables of a history, and numbers that leave room."""
@@ -274,6 +283,10 @@ def _upgrade(db: Connection) -> None:
 def _last_number(db: Connection) -> int:
     """Numbers are not given out again, even after erasing."""
     return int(db.execute("SELECT coalesce(max(CAST(seq AS INTEGER)), 0) FROM sqlite_sequence").fetchone()[0])
+
+
+def _latest(db: Connection, limit: int) -> list[int]:
+    return [number for (number,) in db.execute(f"SELECT id FROM games {_NEWEST_FIRST} LIMIT ?", (limit,))]
 
 
 def _verified(db: Connection, number: int) -> tuple[str, bytes] | None:
