@@ -86,8 +86,7 @@ def waiting_games(call: Call) -> Json:
 def suggestion(call: Call) -> Json:
     equipment, choices = call.table.loop.snapshot.equipment, call.table.preferences.choices
     seats = {fish: player_of(fish, choices.names.get(fish)) for fish in equipment.fish}
-    store = _store(call)
-    latest = (store.record(one["id"]) for one in store.games(SEARCHED_GAMES, live=_live_game(call)).games)
+    latest = _store(call).latest(SEARCHED_GAMES)  # The live game has no winner, so it does not count.
     return fairness.suggest(latest, seats, choices.young, longest_head_start(equipment))
 
 

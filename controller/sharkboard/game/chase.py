@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Mapping
 from random import Random
-from typing import Protocol
 
 from sharkboard.game.calls import Call
 from sharkboard.game.disputes import Disputes
@@ -20,15 +19,7 @@ from sharkboard.protocol.options import Options
 from sharkvision.sighting import Sighting
 
 COASTING_SECONDS = 1.0
-
-
-class Judge(Protocol):
-    def watch(self, sighting: Sighting) -> list[Call]: ...
-    def reopen(self, fish: str) -> None: ...
-
-
-NewJudge = Callable[[Scene, Mapping[str, int]], Judge]
-"""From the scene and each fish's start space."""
+NewReferee = Callable[[Scene, Mapping[str, int]], Referee]
 
 
 class Chase:
@@ -39,13 +30,13 @@ class Chase:
         options: Options,
         dice: Random,
         scene: Scene | None,
-        new_judge: NewJudge = Referee,
+        new_referee: NewReferee = Referee,
     ) -> None:
         self._equipment, self._options, self._scene = equipment, options, scene
         self.head_starts = head_starts(options, equipment)
         starts = scene.track.starts if scene else {}
         self._starts = {fish: start + self.head_starts.get(fish, 0) for fish, start in starts.items()}
-        self._referee = new_judge(scene, self._starts) if scene else None
+        self._referee = new_referee(scene, self._starts) if scene else None
         self.played, self._shark_time = Stopwatch(), Stopwatch()
         survival = options.game == "survival"
         clock = self.played if survival else self._shark_time

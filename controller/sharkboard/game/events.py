@@ -1,4 +1,7 @@
-"""What happens in a game. `name` and the fields are public: they are the JSON of the event stream."""
+"""What happens in a game. `name` and the fields are public: they are the JSON of the event stream.
+
+The `wording` is an event's usual line of commentary, which `game.report` fills in.
+"""
 
 from dataclasses import dataclass
 from typing import ClassVar, Literal, dataclass_transform
@@ -11,9 +14,10 @@ class _Frozen:
     """Every subclass is a frozen dataclass."""
 
     name: ClassVar[str]
+    wording: ClassVar[str]
 
-    def __init_subclass__(cls, name: str) -> None:
-        cls.name = name
+    def __init_subclass__(cls, name: str, wording: str = "") -> None:
+        cls.name, cls.wording = name, wording
         dataclass(frozen=True)(cls)
 
 
@@ -21,35 +25,35 @@ class Event(_Frozen, name="event"):
     t: float
 
 
-class Countdown(Event, name="countdown"):
+class Countdown(Event, name="countdown", wording="{left}…"):
     left: int
 
 
-class Started(Event, name="start"):
+class Started(Event, name="start", wording="The shark sets off after {fish}."):
     fish: tuple[str, ...]
 
 
-class Roll(Event, name="roll"):
+class Roll(Event, name="roll", wording="Dice: {colours}."):
     colours: tuple[str, ...]
     called: tuple[str, ...]
     """The colours to say aloud, in order. A double is there twice."""
     by: Literal["pi", "people"]
 
 
-class CalledAgain(Event, name="called_again"):
+class CalledAgain(Event, name="called_again", wording="{fish} is called again."):
     """A small player has not moved on their call."""
 
     fish: str
     spaces: int
 
 
-class Turn(Event, name="turn"):
+class Turn(Event, name="turn", wording="The dice pass to {fish}."):
     """The dice pass to the player of this fish."""
 
     fish: str
 
 
-class Moved(Event, name="moved"):
+class Moved(Event, name="moved", wording="{fish} moves to {steps} from its start. {reason}"):
     fish: str
     steps: int
     """Spaces from its own start space, counting on past a whole lap."""
@@ -64,14 +68,14 @@ class Reminder(Event, name="reminder"):
     fish: str | None = None
 
 
-class Doubt(Event, name="doubt"):
+class Doubt(Event, name="doubt", wording="Doubt: is {fish} eaten? {reason}"):
     fish: str
     why: Literal["unclear", "suggested", "asked"] = "unclear"
     reason: str | None = None
     """One line from the referee on what it saw."""
 
 
-class Eaten(Event, name="eaten"):
+class Eaten(Event, name="eaten", wording="{fish} is eaten. {reason}"):
     fish: str
     covered_at: float
     by: Literal["referee", "people"] = "referee"
@@ -82,29 +86,29 @@ class Eaten(Event, name="eaten"):
     reason: str | None = None
 
 
-class Spared(Event, name="spared"):
+class Spared(Event, name="spared", wording="{fish} is still in."):
     """A fish in doubt, or one that had been called eaten, is still in."""
 
     fish: str
     by: Literal["referee", "people", "silence"]
 
 
-class Winner(Event, name="winner"):
+class Winner(Event, name="winner", wording="{fish} wins!"):
     fish: str
 
 
-class Draw(Event, name="draw"):
+class Draw(Event, name="draw", wording="A draw between {between}. Play a new round."):
     between: tuple[str, ...]
 
 
-class Lasted(Event, name="lasted"):
+class Lasted(Event, name="lasted", wording="The fish lasted {seconds} s."):
     """The verdict of a game of survival: the last fish was eaten after this many whole seconds of play."""
 
     team: tuple[str, ...]
     seconds: int
 
 
-class Record(Event, name="record"):
+class Record(Event, name="record", wording="The family record is {seconds} s."):
     """The family's record, after a game of survival."""
 
     seconds: int
@@ -112,7 +116,7 @@ class Record(Event, name="record"):
     """This game has set it."""
 
 
-class Standing(Event, name="standing"):
+class Standing(Event, name="standing", wording="First to {to_win} wins: {wins}."):
     """Of a match, after each round."""
 
     wins: dict[str, int]
@@ -120,38 +124,38 @@ class Standing(Event, name="standing"):
     champion: str | None
 
 
-class HeadStarts(Event, name="head_starts"):
+class HeadStarts(Event, name="head_starts", wording="Head starts, in spaces: {spaces}."):
     """How far beyond their own start spaces the fish are to be put."""
 
     spaces: dict[str, int]
     all_alike: bool
 
 
-class Withdrawn(Event, name="withdrawn"):
+class Withdrawn(Event, name="withdrawn", wording="The verdict is withdrawn."):
     """The last verdict no longer stands."""
 
 
-class Reopened(Event, name="reopened"):
+class Reopened(Event, name="reopened", wording="The game is taken up again."):
     """A game that a correction left without a verdict is to be played on."""
 
 
-class MatchEnded(Event, name="match_ended"):
+class MatchEnded(Event, name="match_ended", wording="The match ends without a champion."):
     """The match is given up without a champion."""
 
 
-class Paused(Event, name="paused"):
+class Paused(Event, name="paused", wording="Paused."):
     reason: str
 
 
-class Resumed(Event, name="resumed"):
+class Resumed(Event, name="resumed", wording="Play goes on."):
     pass
 
 
-class Stopped(Event, name="stopped"):
+class Stopped(Event, name="stopped", wording="Stopped."):
     """The game, or a run of the shark, has ended without a verdict."""
 
 
-class Notice(Event, name="notice"):
+class Notice(Event, name="notice", wording="{text}"):
     """Something that the players should know, such as a low battery."""
 
     kind: str
@@ -167,7 +171,7 @@ class Notice(Event, name="notice"):
         return Problem(self.kind, self.text, self.figures or {})
 
 
-class SetupStep(Event, name="setup"):
+class SetupStep(Event, name="setup", wording="Set-up: {step}."):
     """The set-up has come to a step."""
 
     step: str
@@ -175,7 +179,7 @@ class SetupStep(Event, name="setup"):
     """Those that were chosen or last learned."""
 
 
-class Said(Event, name="said"):
+class Said(Event, name="said", wording="“{words}”"):
     """The words that the speaker begins to say, or would if there were one."""
 
     words: str

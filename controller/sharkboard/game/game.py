@@ -9,10 +9,11 @@ start comes back from the history as an `Outcome`.
 """
 
 import math
+from dataclasses import replace
 from random import Random
 
 from sharkboard.game import commands, events, manoeuvres
-from sharkboard.game.chase import Chase, NewJudge
+from sharkboard.game.chase import Chase, NewReferee
 from sharkboard.game.commands import BUSY, NO_GAME, Command, RefusedError
 from sharkboard.game.equipment import Equipment
 from sharkboard.game.events import Event
@@ -59,11 +60,11 @@ class Game:
         equipment: Equipment,
         options: Options,
         dice: Random,
-        new_judge: NewJudge = Referee,
+        new_referee: NewReferee = Referee,
         interlock: Interlock | None = None,
     ) -> None:
         self.equipment, self.options, self.usual_options = equipment, options, options
-        self._dice, self._new_judge = dice, new_judge
+        self._dice, self._new_referee = dice, new_referee
         self.interlock = interlock or Interlock()
         self.obstacles: tuple[Problem, ...] = ()
         self.power_refusal: Problem | None = None
@@ -319,7 +320,7 @@ class Game:
         if doubt := self.doubt:
             self.interlock.accept(consent)
             self._enter(Phase.DOUBT, now)
-            return [events.Doubt(now, doubt.fish, doubt.why, doubt.reason)]
+            return [replace(doubt, t=now)]
         return self._go_on(consent, now)
 
     def _go_on(self, consent: Consent, now: float) -> list[Event]:
@@ -400,7 +401,7 @@ class Game:
         if self.chase:
             return [events.Resumed(now)]
         self.chase = Chase(
-            self._players, self.equipment, self.options, self._dice, self.scene, self._new_judge
+            self._players, self.equipment, self.options, self._dice, self.scene, self._new_referee
         )
         self.chase.set_in_play(True, now)
         return self.chase.opening(now)

@@ -5,32 +5,6 @@ from typing import Any
 
 from sharkboard.game.events import Eaten, Event, Moved, Paused, Record, Reminder, Standing
 
-_COMMENTARY = {
-    "countdown": "{left}…",
-    "start": "The shark sets off after {fish}.",
-    "roll": "Dice: {colours}.",
-    "turn": "The dice pass to {fish}.",
-    "moved": "{fish} moves to {steps} from its start. {reason}",
-    "eaten": "{fish} is eaten. {reason}",
-    "doubt": "Doubt: is {fish} eaten? {reason}",
-    "spared": "{fish} is still in.",
-    "winner": "{fish} wins!",
-    "draw": "A draw between {between}. Play a new round.",
-    "called_again": "{fish} is called again.",
-    "lasted": "The fish lasted {seconds} s.",
-    "record": "The family record is {seconds} s.",
-    "standing": "First to {to_win} wins: {wins}.",
-    "head_starts": "Head starts, in spaces: {spaces}.",
-    "withdrawn": "The verdict is withdrawn.",
-    "reopened": "The game is taken up again.",
-    "match_ended": "The match ends without a champion.",
-    "paused": "Paused.",
-    "resumed": "Play goes on.",
-    "stopped": "Stopped.",
-    "notice": "{text}",
-    "setup": "Set-up: {step}.",
-    "said": "“{words}”",
-}
 _REMINDERS = {
     "wrong_start": "{fish} is not on its start space.",
     "head_start": "{fish} is not on the space of its head start.",
@@ -54,11 +28,11 @@ def as_json(event: Event) -> dict[str, Any]:
 def commentary(event: Event) -> str:
     """Plain English, without the time."""
     words = defaultdict(str, {key: _in_words(value) for key, value in as_json(event).items()})
-    line = _template(event).format_map(words).rstrip()
+    line = _wording(event).format_map(words).rstrip()
     return line[:1].upper() + line[1:]
 
 
-def _template(event: Event) -> str:
+def _wording(event: Event) -> str:
     match event:
         case Reminder():
             return _REMINDERS[event.kind]
@@ -72,7 +46,7 @@ def _template(event: Event) -> str:
             return "A new family record: {seconds} s."
         case Standing() if event.champion:
             return "{champion} wins the match: {wins}."
-    return _COMMENTARY[event.name]
+    return event.wording
 
 
 def _in_words(value: object) -> str:

@@ -1,12 +1,13 @@
 """Makes a report from a game's record and the kept frames, with no copy of them and no room on the card."""
 
+import io
 import platform
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -56,21 +57,18 @@ class Contents(NamedTuple):
     calibration: Calibration | None
 
 
-class _Pipe:
+class _Pipe(io.RawIOBase):
     """`zipfile` never goes back in a file that cannot seek."""
 
     waiting = b""
 
-    def write(self, data: bytes) -> int:
+    def write(self, data: Any) -> int:
         self.waiting += data
         return len(data)
 
     def drain(self) -> bytes:
         piece, self.waiting = self.waiting, b""
         return piece
-
-    def flush(self) -> None: ...
-    def close(self) -> None: ...
 
 
 def write_report(contents: Contents, findings: Sequence[Finding], simulated: bool) -> Iterator[bytes]:
