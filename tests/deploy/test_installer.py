@@ -1,4 +1,4 @@
-"""What can be checked without installing anything. scratch_root.py does the rest."""
+"""What can be checked without installing anything. `make test-pi` does the rest."""
 
 import configparser
 import os

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -18,7 +19,7 @@ SUITS_GPL_3 = re.compile(r"MIT|BSD|Apache|ISC|PSF|MPL.2|[Uu]nlicense|Zlib|CC0|GP
 UNSTATED = {"espeakng-loader": "MIT AND GPL-3.0-or-later"}
 
 
-def locked(python):
+def locked(python: str) -> Iterator[str]:
     """pip would read the markers against this computer."""
     pi = {"python_version": python, "python_full_version": f"{python}.0", "sys_platform": "linux"}
     for entry in re.split(r"\n(?=\w)", LOCK.read_text().replace("\\\n", " ")):
@@ -28,7 +29,7 @@ def locked(python):
             yield f"{requirement.name}{requirement.specifier} --hash{hashes}"
 
 
-def download(python, folder):
+def download(python: str, folder: Path) -> list[Path]:
     (folder / "wanted.txt").write_text("\n".join(locked(python)))
     glibcs = ["2014", *(f"_2_{minor}" for minor in range(17, GLIBC[python] + 1))]
     command = [
@@ -47,20 +48,20 @@ def download(python, folder):
     return sorted(folder.glob("*.whl"))
 
 
-def licence(wheel):
+def licence(wheel: zipfile.ZipFile) -> str:
     names = wheel.namelist()
     about = email.message_from_bytes(wheel.read(next(n for n in names if n.endswith(".dist-info/METADATA"))))
     classes = [line.rpartition(":: ")[2] for line in about.get_all("Classifier", []) if "License ::" in line]
-    told = (
+    stated: str = (
         about["License-Expression"]
         or " AND ".join(classes)
         or about["License"]
         or UNSTATED.get(about["Name"], "")
     )
-    return told.strip().partition("\n")[0]
+    return stated.strip().partition("\n")[0]
 
 
-def faults(wheel):
+def faults(wheel: zipfile.ZipFile) -> Iterator[str]:
     if not all(SUITS_GPL_3.search(part) for part in licence(wheel).split(" AND ")):
         yield "a licence that is not known to suit GPL-3"
     for name in wheel.namelist():
@@ -69,7 +70,7 @@ def faults(wheel):
                 yield f"{name} is not for aarch64"
 
 
-def check(python):
+def check(python: str) -> list[str]:
     found = []
     with tempfile.TemporaryDirectory() as folder:
         paths = download(python, Path(folder))

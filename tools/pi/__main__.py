@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tools.pi import devices, motor
+from tools.pi import devices, installer, motor
 from tools.pi.image import build
 from tools.pi.machine import CheckError, powered_on
 from tools.pi.table import Table
@@ -25,9 +25,13 @@ CHECKS = {
         motor.sigkill,
         motor.sigstop,
         motor.restart,
+        devices.spi,
         devices.camera,
         devices.pico,
-        motor.upgrade,
+        installer.second_install,
+        installer.failed_upgrade,
+        installer.upgrade,
+        installer.uninstall,
         motor.pack_away,
     )
 }

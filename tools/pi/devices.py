@@ -1,4 +1,4 @@
-"""Camera, speaker and Pico, as devices of the guest's kernel."""
+"""SPI, camera, speaker and Pico, as devices of the guest's kernel."""
 
 import base64
 import json
@@ -7,17 +7,37 @@ from itertools import groupby
 import numpy as np
 
 from tools.pi.image import SOURCE, WIRED
-from tools.pi.machine import expect
+from tools.pi.machine import Pi, expect
 from tools.pi.table import Table
 
 GUEST = f"{SOURCE}/tools/pi/guest"
+PYTHON = "/opt/sharkboard/current/bin/python"
 RECORDING_RATE = 8000
 VIVID = "/sys/bus/platform/drivers/vivid"
 CAMERA_LOG = "/run/camera.log"
+PERMIT = "tail -n1 /run/pico.log"
+
+
+def start_in_sandbox(pi: Pi, name: str, lines: str) -> None:
+    """Starts a copy of the service's unit, with its user and its sandbox, that runs something else."""
+    unit = [
+        line
+        for line in pi.run("cat /etc/systemd/system/sharkboard.service").splitlines()
+        if not line.startswith(("Type=", "Exec", "Restart", "Watchdog"))
+    ]
+    pi.write(f"/run/systemd/system/{name}.service", "\n".join([*unit, "[Service]", lines]))
+    pi.run(f"systemctl start {name}")
+
+
+def spi(table: Table) -> str:
+    """QEMU has no chip on the bus, so nothing is read."""
+    start_in_sandbox(
+        table.pi, "spi", "Type=oneshot\nExecStart=sh -c 'test -c /dev/spidev0.0 && : <>/dev/spidev0.0'"
+    )
+    return "the service may open the MCP3008's device"
 
 
 def camera(table: Table) -> str:
-    """guest/camera.py runs under a copy of the service's unit, and so as its user and in its sandbox."""
     pi = table.pi
 
     def await_line(line: str) -> None:
@@ -28,17 +48,9 @@ def camera(table: Table) -> str:
 
         pi.wait_until(logged, 60, f"the camera's check to say {line}", every=1)
 
-    unit = [
-        line
-        for line in pi.run("cat /etc/systemd/system/sharkboard.service").splitlines()
-        if not line.startswith(("Type=", "Exec", "Restart", "Watchdog"))
-    ]
-    start = (
-        f"ExecStart=/opt/sharkboard/current/bin/python -u /srv/camera.py\nStandardOutput=file:{CAMERA_LOG}"
-    )
-    pi.write("/run/systemd/system/camera.service", "\n".join([*unit, "[Service]", start]))
     pi.run("modprobe vivid node_types=0x1 num_inputs=1 input_types=0 vid_cap_nr=40; udevadm settle")
-    pi.run(f"cp {GUEST}/camera.py /srv; touch {CAMERA_LOG}; systemctl start camera")
+    pi.run(f"cp {GUEST}/camera.py /srv; touch {CAMERA_LOG}")
+    start_in_sandbox(pi, "camera", f"ExecStart={PYTHON} -u /srv/camera.py\nStandardOutput=file:{CAMERA_LOG}")
     await_line("unplug it")
     pi.run(f"echo vivid.0 >{VIVID}/unbind")
     await_line("plug it in")
@@ -86,11 +98,17 @@ def pico(table: Table) -> str:
     expect(volts and abs(volts - 3) < 0.05, f"The Pico's 3 V are read as {volts}: {table.problems()}")
     table.start_game()
     pi.sleep(1)
-    expect(pi.run("tail -n1 /run/pico.log") == "permit on", "The Pico gives no permit.")
+    expect(pi.run(PERMIT) == "permit on", "The Pico gives no permit.")
+    daemon = table.service("MainPID")
+    permit = pi.run(f"kill -STOP {daemon}; sleep 0.5; {PERMIT}; kill -CONT {daemon}")
+    expect(permit == "permit off", "The Pico keeps its permit while the daemon is frozen.")
+    pi.sleep(1.5)  # A start just after a freeze is refused.
+    table.post("stop")
+    table.start_game()
     pi.run("echo disconnect >/sys/class/udc/dummy_udc.0/soft_connect")
     table.await_pin("low", 0.5, "the Pico's cable is pulled")
-    pi.sleep(0.5)
-    expect(pi.run("tail -n1 /run/pico.log") == "permit off", "The Pico keeps its permit without its cable.")
-    pi.run("systemctl stop pico; rmmod g_serial dummy_hcd")
+    pi.run("rmmod g_serial dummy_hcd")
     table.restart_with(WIRED)
-    return "found by its USB identity, read, and given a permit; a pulled cable drops the pin and the permit"
+    return (
+        "found by its USB identity, and read; a frozen daemon loses the permit, a pulled cable drops the pin"
+    )

@@ -18,9 +18,11 @@ GUEST_FILES = Path(__file__).with_name("guest")
 SUITE = "trixie"
 BASE_PACKAGES = "systemd-sysv,dbus,udev,kmod,ca-certificates,passwd"
 TEST_PACKAGES = ("micropython", "v4l-utils")
-BOOT_MODULES = ("bcm2835", "sdhci-iproc", "mmc_block", "crc32c_generic", "ext4")
+# Without the random number generator, the boot spends half of its time on gathering entropy.
+BOOT_MODULES = ("bcm2835-rng", "bcm2835", "sdhci-iproc", "mmc_block", "crc32c_generic", "ext4")
 SOURCE = "/home/parent/sharkboard"
-INSTALL = f"SUDO_USER=parent {SOURCE}/deploy/install.sh --no-voice"
+# Compiling every module takes long under emulation. The installer's own import compiles most of those in use.
+INSTALL = f"PIP_COMPILE=0 SUDO_USER=parent {SOURCE}/deploy/install.sh --no-voice"
 SETTINGS = "/etc/sharkboard/settings.toml"
 BOOT_CONFIG, BOOT_TEXT = "/boot/firmware/config.txt", "dtparam=audio=on\n\n[cm5]\ndtoverlay=dwc2\n"
 # Vision is too slow under emulation, so the daemon gets no camera.
@@ -128,11 +130,20 @@ def _add_kernel(image: Image) -> None:
         shutil.copy(unpacked / f"boot/vmlinuz-{modules.name}", image.boot / "kernel")
         shutil.copy(next(unpacked.rglob("bcm2837-rpi-3-b.dtb")), image.boot / "pi.dtb")
     run("depmod", "--basedir", image.root, modules.name)
-    # QEMU has no Bluetooth chip, and its driver would take the serial port.
-    run("fdtput", "--remove", image.boot / "pi.dtb", "/soc/serial@7e201000/bluetooth")
-    # A Pi's firmware adds the board's revision, and gpiozero opens no pin without it.
-    run("fdtput", "--auto-path", "--type=x", image.boot / "pi.dtb", "/system", "linux,revision", "a22082")
+    _edit_device_tree(image.boot / "pi.dtb")
     _make_initramfs(image, modules.name)
+
+
+def _edit_device_tree(tree: Path) -> None:
+    # QEMU has no Bluetooth chip, and its driver would take the serial port.
+    run("fdtput", "--remove", tree, "/soc/serial@7e201000/bluetooth")
+    # A Pi's firmware adds the board's revision, and gpiozero opens no pin without it.
+    run("fdtput", "--auto-path", "--type=x", tree, "/system", "linux,revision", "a22082")
+    # As `dtparam=spi=on` does. Debian's spidev binds only to chips that it lists, such as this one.
+    spi = "/soc/spi@7e204000"
+    run("fdtput", "--type=s", tree, spi, "status", "okay")
+    run("fdtput", "--auto-path", "--type=s", tree, f"{spi}/spidev@0", "compatible", "rohm,dh2228fv")
+    run("fdtput", "--type=i", tree, f"{spi}/spidev@0", "reg", "0")
 
 
 def _make_initramfs(image: Image, version: str) -> None:
@@ -160,8 +171,7 @@ def _install_first(image: Image) -> None:
     # The installer keeps settings that are there, and its closing check then skips vision.
     image.write(SETTINGS, WIRED)
     _copy_files(image)
-    # Compiling every module of every library takes long here. The installer's import compiles those in use.
-    image.chroot(f"PIP_COMPILE=0 {INSTALL}; chown -R sharkboard: /etc/sharkboard")
+    image.chroot(f"{INSTALL}; chown -R sharkboard: /etc/sharkboard")
 
 
 def _copy_files(image: Image) -> None:

@@ -26,7 +26,10 @@ KERNEL_OPTIONS = [
     "quiet",
     "systemd.journald.forward_to_console=1",
     "systemd.journald.max_level_console=notice",
+    # These three only save time.
     "mitigations=off",
+    "modprobe.blacklist=vc4",
+    "systemd.condition_needs_update=no",
     "iomem=relaxed",  # For the stand-in of pinctrl.
     # The worst case, and Raspberry Pi OS's default: a dead program's pin stays high.
     "pinctrl_bcm2835.persist_gpio_outputs=1",

@@ -1,6 +1,6 @@
 """The motor's pin, through the first power-up and every way of ending a run. Each check says what it saw."""
 
-from tools.pi.image import BOOT_CONFIG, INSTALL, SOURCE
+from tools.pi.image import BOOT_CONFIG
 from tools.pi.machine import MOTOR_GPIO, expect
 from tools.pi.table import Table
 
@@ -90,17 +90,6 @@ def restart(table: Table) -> str:
     seconds = time_to_low(table, "systemctl restart --no-block sharkboard", AT_ONCE_SECONDS)
     table.await_idle_service(since=table.pi.now)
     return f"low after {seconds:.2f} s, and still when the service is back"
-
-
-def upgrade(table: Table) -> str:
-    pi = table.pi
-    table.start_game()
-    started = pi.now
-    pi.run(f"touch {SOURCE}/controller/sharkboard/next_version.py; {INSTALL}", timeout=600)
-    pi.run("ls /opt/sharkboard/env-*/lib/*/site-packages/sharkboard/next_version.py")
-    expect(len(pi.run("ls -d /opt/sharkboard/env-*").split()) == 1, "The old version is still there.")
-    table.await_idle_service(since=started + 0.01)
-    return "the game ends, the pin stays low, and the phone is still paired"
 
 
 def pack_away(table: Table) -> str:

@@ -1,6 +1,7 @@
 """What a parent does with the emulated Pi: commands in a terminal, and requests from a paired phone."""
 
 import json
+import shlex
 from typing import Any
 
 from tools.pi.image import SETTINGS
@@ -14,6 +15,9 @@ START_SECONDS = 60
 class Table:
     def __init__(self, pi: Pi) -> None:
         self.pi = pi
+        self.pair()
+
+    def pair(self) -> None:
         self._token = self.command("pair --token=Phone")
 
     def command(self, words: str) -> str:
@@ -22,8 +26,9 @@ class Table:
     def get(self, route: str) -> Any:
         return self._request(route, "")
 
-    def post(self, route: str) -> Any:
-        return self._request(route, "--header 'Content-Type: application/json' --post-data '{}'")
+    def post(self, route: str, **arguments: object) -> Any:
+        body = shlex.quote(json.dumps(arguments))
+        return self._request(route, f"--header 'Content-Type: application/json' --post-data {body}")
 
     def problems(self) -> list[str]:
         return [problem["kind"] for problem in self.get("status")["problems"]]
@@ -40,7 +45,7 @@ class Table:
 
     def start_game(self) -> None:
         expect(self.pi.pin == "low", f"The pin is {self.pi.pin} before a game.")
-        self.post("play")
+        self.post("play", fish=["red", "blue"])
         self.await_pin("high", 10, "the start of a game")
 
     def await_idle_service(self, since: float) -> None:
