@@ -161,7 +161,7 @@ def powered_on(image: Image) -> Iterator[Pi]:
         ("-nic", "none"),
         ("-S", "-no-reboot", "-no-shutdown"),
     ]
-    command = ["qemu-system-aarch64", *(word for option in options for word in option)]
+    command = ["qemu-system-aarch64", *(str(word) for option in options for word in option)]
     with guest_shell, guest_monitor:
         qemu = subprocess.Popen(command, pass_fds=[guest_shell.fileno(), guest_monitor.fileno()])
     with qemu, shell, monitor:
