@@ -12,7 +12,9 @@ from tools.circuits.netlist import read_parts
 from tools.drawings.schematic import GREY, INK, PLUS, SIGNAL, Sheet
 
 DEFAULTS = Settings()
-HEADER = {number: pin.name for number, pin in PiBoardInfo.from_revision(0xC03114).headers["J8"].pins.items()}
+HEADER: dict[int, str] = {
+    number: pin.name for number, pin in PiBoardInfo.from_revision(0xC03114).headers["J8"].pins.items()
+}
 BUTTON_GROUND = 14
 
 
