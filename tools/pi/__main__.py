@@ -29,6 +29,8 @@ CHECKS = {
         devices.camera,
         devices.pico,
         installer.second_install,
+        installer.other_settings,
+        installer.old_firmware,
         installer.failed_upgrade,
         installer.upgrade,
         installer.uninstall,

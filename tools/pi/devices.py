@@ -2,6 +2,8 @@
 
 import base64
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import groupby
 
 import numpy as np
@@ -84,31 +86,38 @@ def speaker(table: Table) -> str:
     return f"silence, and then the countdown, are recorded at the card's other end: {heard}"
 
 
-def pico(table: Table) -> str:
+@contextmanager
+def plugged_in_pico(table: Table, firmware: str) -> Iterator[None]:
     """The kernel's USB gadget plays the Pico's end of the cable, with MicroPython behind it."""
     pi = table.pi
-    pi.run(f"modprobe dummy_hcd; mkdir /srv/flash; cp {SOURCE}/firmware/main.py /srv/flash")
-    pi.run("modprobe g_serial idVendor=0x2e8a idProduct=0x0005")
+    pi.run(f"mkdir -p /srv/flash; cp {SOURCE}/{firmware} /srv/flash/main.py")
+    pi.run("modprobe dummy_hcd; modprobe g_serial idVendor=0x2e8a idProduct=0x0005")
     pi.wait_until(lambda: pi.run("ls /dev | grep ttyACM || true"), 20, "the Pico's port", every=1)
     pi.run("udevadm settle; udevadm info /dev/ttyACM0 | grep ID_MM_DEVICE_IGNORE=1")
-    pi.run(f"systemd-run --quiet --unit=pico --working-directory=/srv/flash {GUEST}/pico {SOURCE}")
+    pi.run(f"systemd-run --quiet --collect --unit=pico --working-directory=/srv/flash {GUEST}/pico {SOURCE}")
     table.restart_with(f'{WIRED}[meter]\nkind = "pico"')
-    pi.sleep(2)
-    volts = json.loads(table.command("status --json"))["power"]["battery"]["volts"]
-    expect(volts and abs(volts - 3) < 0.05, f"The Pico's 3 V are read as {volts}: {table.problems()}")
-    table.start_game()
-    pi.sleep(1)
-    expect(pi.run(PERMIT) == "permit on", "The Pico gives no permit.")
-    daemon = table.service("MainPID")
-    permit = pi.run(f"kill -STOP {daemon}; sleep 0.5; {PERMIT}; kill -CONT {daemon}")
-    expect(permit == "permit off", "The Pico keeps its permit while the daemon is frozen.")
-    pi.sleep(1.5)  # A start just after a freeze is refused.
-    table.post("stop")
-    table.start_game()
-    pi.run("echo disconnect >/sys/class/udc/dummy_udc.0/soft_connect")
-    table.await_pin("low", 0.5, "the Pico's cable is pulled")
-    pi.run("rmmod g_serial dummy_hcd")
+    yield
+    pi.run("systemctl stop pico || true; rmmod g_serial dummy_hcd")
     table.restart_with(WIRED)
+
+
+def pico(table: Table) -> str:
+    pi = table.pi
+    with plugged_in_pico(table, "firmware/main.py"):
+        pi.sleep(2)
+        volts = json.loads(table.command("status --json"))["power"]["battery"]["volts"]
+        expect(volts and abs(volts - 3) < 0.05, f"The Pico's 3 V are read as {volts}: {table.problems()}")
+        table.start_game()
+        pi.sleep(1)
+        expect(pi.run(PERMIT) == "permit on", "The Pico gives no permit.")
+        daemon = table.service("MainPID")
+        permit = pi.run(f"kill -STOP {daemon}; sleep 0.5; {PERMIT}; kill -CONT {daemon}")
+        expect(permit == "permit off", "The Pico keeps its permit while the daemon is frozen.")
+        pi.sleep(1.5)  # A start just after a freeze is refused.
+        table.post("stop")
+        table.start_game()
+        pi.run("echo disconnect >/sys/class/udc/dummy_udc.0/soft_connect")
+        table.await_pin("low", 0.5, "the Pico's cable is pulled")
     return (
         "found by its USB identity, and read; a frozen daemon loses the permit, a pulled cable drops the pin"
     )

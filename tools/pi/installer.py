@@ -2,6 +2,7 @@
 
 import re
 
+from tools.pi.devices import plugged_in_pico
 from tools.pi.image import BOOT_CONFIG, BOOT_TEXT, INSTALL, SETTINGS, SOURCE, WIRED
 from tools.pi.machine import expect
 from tools.pi.table import Table
@@ -26,6 +27,28 @@ def second_install(table: Table) -> str:
     expect(state() == before, f"A second run changed a file or restarted the service:\n{output}")
     expect(re.search(r"(?s)ok +gpio.*/pair#", output), f"No findings or no address at the end:\n{output}")
     return "it changes nothing, and ends with doctor's findings and the page's address"
+
+
+def other_settings(table: Table) -> str:
+    pi = table.pi
+    table.restart_with("[motor")
+    problems = table.command("status")
+    expect("line 1" in problems, f"The service does not name the mistake in its settings: {problems}")
+    pi.write(SETTINGS, WIRED.replace("[motor]", "[motor]\npin = 23"))
+    install(table)
+    pi.run(f"grep -x gpio=23=op,dl {BOOT_CONFIG}; systemctl cat sharkboard | grep 'motor-off 23$'")
+    pi.write(SETTINGS, WIRED)
+    install(table)
+    return "the service stays up with broken ones, and the installer follows the motor to another pin"
+
+
+def old_firmware(table: Table) -> str:
+    """Debian's MicroPython has no raw prompt, so the copy itself fails. tests/firmware covers that."""
+    with plugged_in_pico(table, "tests/firmware/released_main.py"):
+        output = install(table)
+        expect(re.search(r"(?m)^\+ .* firmware install$", output), f"The Pico was left as it is:\n{output}")
+        expect(table.service("SubState") == "running", "The service was not started again.")
+    return "the installer sets out to update it, and starts the service again"
 
 
 def failed_upgrade(table: Table) -> str:
