@@ -18,11 +18,11 @@ from sharkboard.power.causes import judge_pack
 from sharkboard.power.report import history_json
 from sharkboard.protocol.chemistry import Chemistry
 from sharkboard.protocol.errors import SharkboardError
-from sharkboard.settings.sections import Settings
 from sharkboard.simulator.electrics import WIRED, Electrics
 from sharkboard.simulator.playing import play_out
 from sharkboard.simulator.simulation import Simulation
 from tests.full_card import by_itself, full_card
+from tools.games.playing import simulated_settings
 
 
 class Table:
@@ -91,7 +91,7 @@ def test_cells_that_nobody_names_get_an_entry_and_a_name_may_come_before_its_cel
 
 @pytest.mark.slow
 def test_games_are_counted_and_other_runs_are_not():
-    with open_loop(Settings(), Simulation(1, fast_start=True, drawn=False), aloud=False) as loop:
+    with open_loop(simulated_settings(), Simulation(1, fast_start=True, drawn=False), aloud=False) as loop:
         play_out(loop, RunShark(2))
         play_out(loop, Start(("red", "blue")))
         assert loop.rig.drive.history().pack.games == 1
