@@ -100,23 +100,23 @@ def test_a_calibration_saved_by_another_program_is_taken_up_between_games(monkey
         loop.announcer.voice.clip(loop.announcer.phrasebook.language.phrase("eaten", "white"))
         assert voice._synthesise.cache_info().misses == made, "a new fish's phrases are ready"
 
-        def glance():
-            board.glance()
+        def poll_file():
+            board.poll_file()
             loop.step()
             loop.step()
-            return board.edition
+            return board.revision
 
         board.save(learned)
-        assert glance() == 1, "its own saving is no news"
+        assert poll_file() == 1, "its own saving is no news"
         path.write_text("{")
-        assert glance() == 1
+        assert poll_file() == 1
         assert "board.json" in [e.text for e in events if isinstance(e, Notice)][-1]
         loop.submit(Start())
         step_until(loop, lambda: loop.game.phase is Phase.WAITING)
         save_calibration(learned, path)
-        assert glance() == 1
+        assert poll_file() == 1
         loop.submit(Stop())
-        assert glance() == 2
+        assert poll_file() == 2
 
         # A correction that comes while a file is being taken up must not be lost to it.
         save_calibration(learned, path)
@@ -129,7 +129,7 @@ def test_a_calibration_saved_by_another_program_is_taken_up_between_games(monkey
                 loop.step()
 
         board._expect_fish = meanwhile
-        board.glance()
+        board.poll_file()
         step_until(loop, lambda: not correcting.is_alive())
         loop.step()
         assert loop.rig.frames.calibration.mouth_shift == load_calibration(path).mouth_shift == -3

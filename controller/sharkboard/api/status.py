@@ -69,7 +69,7 @@ def describe(table: Table) -> Json:
         "camera": bool(frames or scene),
         "phone_camera": phone.describe() if (phone := rig.phone_camera) else None,
         "calibrated": scene is not None,
-        "calibration": table.board.edition,
+        "calibration": table.board.revision,
         "reads_dice": scene is not None and game.equipment.reads_dice,
         "starts": dict(scene.track.starts) if scene else None,
         "clockwise": calibration.direction == 1 if calibration else None,

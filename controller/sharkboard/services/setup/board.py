@@ -31,7 +31,7 @@ class Board(Service):
     ) -> None:
         """With no `file`, a calibration lasts as long as the process."""
         self._frames, self._file, self._expect_fish = frames, file, expect_fish
-        self.edition = 0
+        self.revision = 0
         """Counts the changes, so that a page knows when to ask again."""
         self._correcting = threading.Lock()
         self._waiting: Calibration | None = None
@@ -70,7 +70,7 @@ class Board(Service):
         if self._file:
             self._file.close()
 
-    def glance(self) -> None:
+    def poll_file(self) -> None:
         """Reads what `sharkboard calibrate` has saved. Slow, so not for the loop's thread."""
         try:
             with self._correcting:
@@ -84,7 +84,7 @@ class Board(Service):
         """Refused unless between games."""
         yield UseCalibration(calibration)
         self._waiting = None
-        self.edition += 1
+        self.revision += 1
 
     def save(self, calibration: Calibration) -> None:
         """Slow, so not for the loop's thread."""
@@ -107,18 +107,18 @@ class Board(Service):
             "remarks": [asdict(remark) for remark in assess(board)],
         }
 
-    def correct(self, asked: Correction, carry_out: Callable[[Job], None]) -> None:
-        """In the caller's thread. `carry_out` returns once the job is done."""
+    def correct(self, asked: Correction, submit: Callable[[Job], None]) -> None:
+        """In the caller's thread. `submit` returns once the job is done."""
         with self._correcting:
             new = apply_correction(self._calibration(), asked)
-            carry_out(lambda _: self.use(new))
+            submit(lambda _: self.use(new))
             if self._file:
                 self._file.save(new)
 
     def _watch_file(self) -> None:
         while not self._closing.wait(POLL_SECONDS):
             if not self._under_way:
-                self.glance()
+                self.poll_file()
 
     def _calibration(self) -> Calibration:
         frames = self._frames

@@ -1,4 +1,9 @@
-"""Feeds the set-up's frames to the learning, which runs in a thread of its own."""
+"""Feeds the set-up's frames to the learning, which runs in a thread of its own.
+
+The thread gathers frames until `cut`, then learns and saves, and leaves the result in `outcome` for the loop
+to pick up. After `drop` it saves nothing. A frame that the thread is too slow for is left out, so that the
+learning never holds up the frames on which the motor depends.
+"""
 
 import logging
 import math

@@ -1,4 +1,9 @@
-"""Sees when the shark has come round, with no calibration: the place that it left looks as before."""
+"""Sees when the shark has come round, with no calibration.
+
+Each frame is compared with the first. The pixels that differ in most frames are the place that the shark has
+left: its home. The lap is complete once the shark has swept an area much larger than that, and its home looks
+as it did at first and has stopped getting more so.
+"""
 
 import math
 
@@ -11,7 +16,7 @@ from sharkvision.frame import Array, Frame
 _MIN_MOVES = 20
 _MIN_SWEEP = 2.5  # times the shark's own area; a hand at its switch covers less
 _MIN_INSIDE = 0.2  # share of what stays changed; less is specks, not a shark
-_HOME = 0.45  # share of its place that may still differ
+_HOME = 0.45  # share of the home that may still differ when the shark is back
 _PAST_HOME_SECONDS = 0.5
 
 
