@@ -144,6 +144,17 @@ def test_corrections_after_the_last_frame_give_the_winner_that_people_left_stand
     assert [one.fish for one in [*events, *replay.catch_up()] if isinstance(one, Winner)] == [THREE, TWO]
 
 
+def test_silence_and_playing_on_after_a_correction_fall_where_they_fell():
+    doubt = [Doubt(101, ONE, "asked"), Spared(102, ONE, "silence")]
+    overruled = [Eaten(103, ONE, 103, "people"), Eaten(104, TWO, 104, "people"), Spared(106, TWO, "people")]
+    game = logged(*doubt, *overruled, Eaten(109, THREE, 109, "people")).game
+    game.play.extend([(5.5, False), (7.0, True)])
+    replay = Replay(game, BOARD.track)
+    events = [event for t in range(12) for event in replay.watch(Sighting(t, Shark(0, 0, 3)))]
+    assert Spared(2, ONE, "silence") in events
+    assert [one for one in events if isinstance(one, Winner)] == [Winner(5, THREE), Winner(10, TWO)]
+
+
 def test_a_bite_that_is_not_called_again_is_named():
     replay = Replay(logged(Eaten(101, ONE, 100.5), Spared(102, ONE, "people")).game, BOARD.track)
     assert [event.name for t in range(4) for event in replay.watch(Sighting(t))] == ["start"]

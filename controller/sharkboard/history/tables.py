@@ -44,7 +44,7 @@ def scoreboard(totals: Iterable[tuple[str, str, str, int]]) -> Json:
     for name, colour, result, count in totals:
         if not colour:
             games[result] += count
-        elif result in ("won", "draw", "eaten"):
+        elif result not in ("unfinished", "survival"):
             new = {"name": name or None, "colour": colour, "games": 0, "wins": 0}
             player = players.setdefault(player_of(colour, name), new)
             player["games"] += count
