@@ -23,7 +23,7 @@ from sharkboard.app.signals import exit_on_signals
 from sharkboard.cli.options import SettingsFile
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.model import explain
-from sharkboard.protocol.rules import FEWEST_PLAYERS
+from sharkboard.protocol.rules import MIN_PLAYERS
 from sharkboard.settings.reader import load_settings
 from sharkboard.settings.sections import BoardSettings
 from sharkvision.files import UnusableFileError, read_json, write_atomically
@@ -160,8 +160,8 @@ def _record_game(camera: LiveCamera, folder: Path, fish: Sequence[str], draw_sec
     name = next(f"game{n}" for n in itertools.count(1) if not any(folder.glob(f"game{n}.*")))
     print(f"\n{name}. " + "  ".join(f"{n} {colour}" for n, colour in enumerate(fish, 1)) + "  (Ctrl-C ends)")
     prompt = "Put the fish on. Type the numbers of those that play (none for all), and press Enter. "
-    while len(players := _fish_typed(input(prompt), fish, fish)) < FEWEST_PLAYERS:
-        print(f"A game needs at least {FEWEST_PLAYERS} of the fish above.")
+    while len(players := _fish_typed(input(prompt), fish, fish)) < MIN_PLAYERS:
+        print(f"A game needs at least {MIN_PLAYERS} of the fish above.")
     notes, ending = _Notes(players), None
     with _filming(camera, folder / f"{name}.mp4") as take:
         try:

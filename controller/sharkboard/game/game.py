@@ -40,7 +40,7 @@ from sharkboard.power.interlock import (
 from sharkboard.power.progress import Position
 from sharkboard.protocol.options import Options
 from sharkboard.protocol.problems import Problem
-from sharkboard.protocol.rules import MOST_PLAYERS
+from sharkboard.protocol.rules import MAX_PLAYERS
 from sharkvision.sighting import Sighting
 
 SPEAKER_TIMEOUT_SECONDS = 10.0
@@ -368,7 +368,7 @@ class Game:
         if self.equipment.motor or not self.scene or self.blindness:
             return []
         set_off, self._shark_stood = self._shark_stood and self.scene.swimming, not self.scene.swimming
-        if not set_off or not fewest_players(self.next_options) <= len(self.scene.players) <= MOST_PLAYERS:
+        if not set_off or not fewest_players(self.next_options) <= len(self.scene.players) <= MAX_PLAYERS:
             return []
         try:
             return self._start(commands.Start(), Consent(now), now) + self._set_off(now)

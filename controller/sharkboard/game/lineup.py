@@ -8,7 +8,7 @@ from sharkboard.game.head_starts import check_head_starts
 from sharkboard.game.scene import Scene
 from sharkboard.protocol import requests
 from sharkboard.protocol.options import Options, Play
-from sharkboard.protocol.rules import FEWEST_PLAYERS, MOST_PLAYERS
+from sharkboard.protocol.rules import MAX_PLAYERS, MIN_PLAYERS
 
 
 def check_dice(options: Options, equipment: Equipment) -> None:
@@ -19,7 +19,7 @@ def check_dice(options: Options, equipment: Equipment) -> None:
 
 
 def fewest_players(options: Options) -> int:
-    return 1 if options.game == "survival" else FEWEST_PLAYERS
+    return 1 if options.game == "survival" else MIN_PLAYERS
 
 
 def start_of(arguments: Mapping[str, object], equipment: Equipment, usual: Options) -> Start:
@@ -76,7 +76,7 @@ def _check_in_box(named: tuple[str, ...], equipment: Equipment) -> None:
 
 
 def _check_count(players: int, fewest: int) -> None:
-    if not fewest <= players <= MOST_PLAYERS:
-        message = f"A game takes {fewest} to {MOST_PLAYERS} players with one fish each, not {players}."
+    if not fewest <= players <= MAX_PLAYERS:
+        message = f"A game takes {fewest} to {MAX_PLAYERS} players with one fish each, not {players}."
         alone = " One player can play survival." if players == 1 else ""
         raise RefusedError("too_few" if players < fewest else "too_many", message + alone)

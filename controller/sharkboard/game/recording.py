@@ -7,7 +7,7 @@ from sharkboard.game.events import Doubt, Event, Moved, Notice, Roll, Spared, St
 from sharkboard.game.referee import Referee
 from sharkboard.game.round import Round
 from sharkboard.game.scene import Scene
-from sharkboard.protocol.rules import DRAW_SECONDS, FEWEST_PLAYERS
+from sharkboard.protocol.rules import DRAW_SECONDS, MIN_PLAYERS
 from sharkvision.sighting import STRIDE_SECONDS, Sighting
 
 
@@ -41,7 +41,7 @@ class RecordedGame:
         if not self._round.players:
             # The shark's start takes a while to be sure of, and the first throw may come sooner.
             early = [call for call in self._early if now - call.t < STRIDE_SECONDS / 2]
-            if not self._scene.swimming or len(players := self._scene.players) < FEWEST_PLAYERS:
+            if not self._scene.swimming or len(players := self._scene.players) < MIN_PLAYERS:
                 self._early = early + [call for call in calls if isinstance(call, Roll | Moved)]
                 return [call for call in calls if isinstance(call, Notice)]
             self._round.players = players

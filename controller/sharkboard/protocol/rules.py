@@ -1,4 +1,4 @@
 """The numbers of the game's rules. It imports nothing, so that refereeing a film starts quickly."""
 
-FEWEST_PLAYERS, MOST_PLAYERS = 2, 4
+MIN_PLAYERS, MAX_PLAYERS = 2, 4
 DRAW_SECONDS = 0.5

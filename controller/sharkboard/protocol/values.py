@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.languages import colour_named, language_code
-from sharkboard.protocol.rules import FEWEST_PLAYERS, MOST_PLAYERS
+from sharkboard.protocol.rules import MAX_PLAYERS, MIN_PLAYERS
 from sharkvision.sighting import BLANK
 
 
@@ -33,8 +33,8 @@ def _words(typed: Any) -> Any:
 
 
 def _one_box(fish: tuple[str, ...]) -> tuple[str, ...]:
-    if not FEWEST_PLAYERS <= len(fish) <= MOST_PLAYERS or len(set(fish)) < len(fish):
-        raise ValueError(f"Name {FEWEST_PLAYERS} to {MOST_PLAYERS} colours, each once.")
+    if not MIN_PLAYERS <= len(fish) <= MAX_PLAYERS or len(set(fish)) < len(fish):
+        raise ValueError(f"Name {MIN_PLAYERS} to {MAX_PLAYERS} colours, each once.")
     return fish
 
 

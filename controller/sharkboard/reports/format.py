@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from sharkboard.protocol.rules import FEWEST_PLAYERS
+from sharkboard.protocol.rules import MIN_PLAYERS
 from sharkboard.protocol.values import Colour
 
 VERSION = 1
@@ -90,7 +90,7 @@ class GamePart(Part):
 
     @model_validator(mode="after")
     def _could_be_played(self) -> Self:
-        fewest = 1 if self.options.get("game") == "survival" else FEWEST_PLAYERS
+        fewest = 1 if self.options.get("game") == "survival" else MIN_PLAYERS
         if not fewest <= len(set(self.players)) == len(self.players):
             raise ValueError("no game has these players")
         return self
