@@ -128,7 +128,7 @@ def _sea_life(sheet: Sheet, toy: Toy, look: Look, random: np.random.Generator) -
     for n in range(26):
         print_at(
             random.uniform(0.022, 0.04) * star,
-            random.uniform(toy.outer + 0.04, 0.97),
+            random.uniform(min(toy.outer + 0.04, 0.97), 0.97),
             colours[n % len(colours)],
         )
     for n in range(look.art.printed_fish):
