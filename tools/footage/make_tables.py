@@ -83,9 +83,10 @@ def make_table(seed, folder, rough=False):
     write_table(design, [fair_game(design, seed, number) for number in range(1, GAMES + 1)], seed, folder)
 
 
-def make_edition(seed: int, folder: Path) -> None:
+def make_edition(seed: int, folder: Path, games: int = 1) -> None:
     design = edition(seed)
-    write_table(design, [fair_game(design, seed, 1, hazards_of_edition(seed))], seed, folder)
+    played = [fair_game(design, seed, n + 1, hazards_of_edition(seed + 2 * n)) for n in range(games)]
+    write_table(design, played, seed, folder)
 
 
 def write_table(design: Design, games: list[tuple[Game, dict[str, Any]]], seed: int, folder: Path) -> None:
@@ -111,9 +112,8 @@ def main():
     parser.add_argument("--seeds", type=seed_range, required=True, metavar="A-B")
     kinds = parser.add_mutually_exclusive_group()
     kinds.add_argument("--rough", action="store_true", help="a stepping shark in a rough room")
-    kinds.add_argument(
-        "--editions", action="store_true", help="other editions of the toy, one short game each"
-    )
+    kinds.add_argument("--editions", action="store_true", help="other editions of the toy, with short games")
+    parser.add_argument("--games", type=int, default=1, help="for each edition")
     args = parser.parse_args()
     require_ffmpeg()
     cv2.setNumThreads(1)
@@ -122,7 +122,7 @@ def main():
         folder = args.out / f"table{seed}"
         try:
             if args.editions:
-                make_edition(seed, folder)
+                make_edition(seed, folder, args.games)
             else:
                 make_table(seed, folder, args.rough)
             print(folder, flush=True)
