@@ -9,23 +9,24 @@ from sharkvision.board.cover import StripSegmenter
 from sharkvision.board.framing import Framing
 from sharkvision.board.light import Light
 from sharkvision.board.people import find_people
-from sharkvision.board.segmentation import BLOCK, Segments
+from sharkvision.board.segmentation import BLOCK, CELL, Segments
 from sharkvision.board.tracker import BRIDGE_SECONDS, BoardTracker, Strip
 from sharkvision.calibration import Calibration
 from sharkvision.calibration.templates import usual_colour
 from sharkvision.dice.reader import DiceReader
 from sharkvision.fish.detector import FishDetector
 from sharkvision.frame import Array, Frame
-from sharkvision.geometry import COLUMNS, from_above
+from sharkvision.geometry import COLUMNS, cut, from_above
 from sharkvision.shark.detector import SharkDetector
+from sharkvision.shark.paint import Paint
 from sharkvision.shark.tracker import SharkTracker
 from sharkvision.sighting import Dice, Piece, Shark, Sighting
 from sharkvision.survey import StripView, Survey
 
 MOST_PER_SECOND = 7.5
 """Frames a second: twice as many cost twice as much and get no more calls right."""
-TOUCHED = 0.11
-"""The share of the shark's surroundings that a hand on it covers at the least."""
+TOUCHED = 300
+"""Square pixels of the strip, or three fish: the least that a hand on the shark covers."""
 
 
 class Observer:
@@ -37,6 +38,7 @@ class Observer:
         self._light = Light(calibration.empty_strip)
         self._framing = Framing(calibration)
         self._segmenter = StripSegmenter(calibration.empty_strip, usual_colour(calibration.ring_sides))
+        self._paint = Paint(calibration)
         self._fish_detector = FishDetector(calibration)
         self._survey, self._turn = Survey(calibration), 0.0
         self.shark = SharkTracker(SharkDetector(calibration))
@@ -64,7 +66,7 @@ class Observer:
         if flaw := self._framing.flaw(self.view, frame.image) or self._light.flaw:
             self._last = None
             return Sighting(frame.t, flaw=flaw)
-        segments = self._segmenter.segment(strip.picture)
+        segments = self._paint.mend(strip.picture, self._segmenter.segment(strip.picture))
         self._bare, self._with_board = segments.board, frame.image
         self._last = replace(self._measure(strip, segments, frame.t), dice=self._read_dice(frame))
         return self._last
@@ -97,16 +99,17 @@ class Observer:
         self.shark.update(segments, strip.turn, t)
         if (column := self.shark.column) is None:
             return Sighting(t)
-        surroundings = self.shark.surroundings(column)
-        people = find_people(segments, surroundings)
+        people = find_people(segments, self.shark.surroundings(column))
         found = self._fish_detector.detect(strip.picture, segments)
         spaces, nose = len(calibration.dividers) / COLUMNS, float(calibration.mouth.max())
+        body = int(0.9 * (nose + calibration.tail)) // CELL  # without the fin at its end
+        on_it = cut(people, int(column + nose) // CELL - body, body)
         shark = Shark(
             calibration.place(column + nose),
             self.shark.speed * spaces,
             (nose + calibration.tail) * spaces,
             self.shark.seen,
-            touched=bool(np.count_nonzero(people & surroundings) > TOUCHED * np.count_nonzero(surroundings)),
+            touched=bool(np.count_nonzero(on_it) * CELL**2 > TOUCHED),
         )
         return Sighting(
             t,
