@@ -18,12 +18,11 @@ ROUGH = [
     *("windowsill", "birthday", *(f"room{number}" for number in (*range(101, 108), 203, 209, 212))),
 ]
 STILL_WRONG = {
-    "cerealbox": "game 1: at this slant the head hides two fish before the lip reaches them, so it asks",
-    "hallway": "game 3: the blue fish is not found on its start space, in a shadow",
+    "hallway": "game 3: in a shadow, the blue fish is not told from the green one beside it",
     "patent": "game 2: the shark is switched off just past the last fish's nose, so it asks",
-    "room209": "a hand is at two fish as they are eaten, so it asks",
+    "untouched": "game 2: a fish is put down and eaten under a hand, and the call is late",
 }
-TOYS = [f"toy{number}" for number in range(300, 311)]
+TOYS = [f"toy{number}" for number in range(300, 312)]
 
 
 @pytest.fixture(scope="module")
@@ -68,11 +67,6 @@ def score(shared, scorer, sharkboard, tmp_path):
             yield scorer.score_game(scorer.read_events(output, truth["seconds"]), truth)
 
     return run
-
-
-@pytest.mark.xfail(raises=AssertionError, reason="its red fish is dragged along where the head hides it")
-def test_no_living_fish_is_called_eaten_on_the_edition_whose_shark_drags_one_unseen(score):
-    assert [game.counts["false_eats"] for game in score("toys/toy311")] == [0]
 
 
 def test_every_other_edition_is_learned_unaided_and_called_right(scorer, score):

@@ -88,9 +88,7 @@ def test_a_fish_is_not_eaten_while_the_hand_that_may_have_it_stays_over_the_trac
     assert_asked_and_not_called(calls_of(film(moved(when(0.3)), hand)))
 
 
-@pytest.mark.parametrize(
-    "lingers", [pytest.param(0.6, marks=false_eat("a quick, late snatch is taken for a miss")), 1.5]
-)
+@pytest.mark.parametrize("lingers", [0.6, 1.5])
 def test_r16_a_fish_that_is_snatched_with_half_of_it_showing_is_not_called(lingers):
     assert_asked_and_not_called(calls_of(film(moved(3.7), during(3.6, 3.7 + lingers), seconds=12)))
 
@@ -245,6 +243,14 @@ def test_r12_the_jitter_of_a_shark_that_stands_just_short_of_the_tip_eats_nothin
     random = Random(seed)
     sightings = film(mouth=lambda t: stops_at(0.95)(t) + random.gauss(0, 0.06), seconds=20)
     assert not first(Eaten, calls_of(with_measured_speed(sightings)))
+
+
+def test_a_fish_under_a_hand_is_not_taken_for_a_red_gum_in_the_jaws():
+    sightings = (
+        replace(each, pieces=(*each.pieces, piece("red", 3.1))) if each.t > 1.5 else each
+        for each in film(hand=during(0.5, 99), mouth=lambda t: min(2.4 + 0.4 * t, 4), seconds=8)
+    )
+    assert not first(Eaten, calls_of(sightings))
 
 
 def test_a_fish_put_where_another_stood_a_moment_ago_keeps_its_own_colour():

@@ -1,21 +1,24 @@
-"""Scores the referee on recorded measurements, with the footage's own scorer."""
+"""Scores the referee on recorded measurements, with the footage's own scorer.
+
+The first folder is judged. Others are only fitted on, in a cross-validation.
+"""
 
 import argparse
 import json
 import runpy
 from bisect import bisect
-from collections import Counter, defaultdict
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from sharkboard.game.fate.tables import Tables, fitted
+from sharkboard.game.fate.scores import Weights, fitted
 from sharkboard.game.recording import RecordedGame
 from sharkboard.game.report import as_json
 from sharkboard.game.scene import Scene
-from tools.referee.fit import Counts, count_game, total
-from tools.referee.recordings import Recording, load_all
+from tools.referee.recordings import Recording, add_recordings, load_all, recordings_of
 
 SCORER = Path("../shared/footage/score.py")
+FOLDS = 4
 BANDS = (0.01, 0.15, 0.5, 0.85, 0.95, 0.995)
 
 
@@ -40,8 +43,8 @@ class Reliability:
         return lines
 
 
-def referee(recording: Recording, tables: Tables, reliability: Reliability) -> list[dict[str, Any]]:
-    scene = Scene(recording.track, tables)
+def referee(recording: Recording, weights: Weights, reliability: Reliability) -> list[dict[str, Any]]:
+    scene = Scene(recording.track, weights)
     game, events, claims = RecordedGame(scene), [], defaultdict(list)
     for sighting in recording.sightings:
         scene.see(sighting)
@@ -55,33 +58,42 @@ def referee(recording: Recording, tables: Tables, reliability: Reliability) -> l
     return events
 
 
-def without(everything: Counts, part: Counts) -> Tables:
-    return Tables({context: row - part.get(context, Counter()) for context, row in everything.items()})
+def weights_by_table(games: list[Recording]) -> dict[str, Weights]:
+    """For each table, a fit without it. The shipped weights only choose which links the fit looks at."""
+    from tools.referee.fit import ROUNDS, fit  # PyTorch is needed for nothing else here.
+
+    tables, weights = sorted({game.table for game in games}), {}
+    for left_out in (tables[first::FOLDS] for first in range(FOLDS)):
+        others = [game for game in games if game.table not in left_out]
+        weights |= dict.fromkeys(left_out, fit(others, ROUNDS[-1:], fitted()))
+    return weights
+
+
+def judge(games: list[Recording], weights: dict[str, Weights], scorer: dict[str, Any]) -> None:
+    reliability, scores = Reliability(), []
+    for game in games:
+        events = referee(game, weights.get(game.table) or fitted(), reliability)
+        scores.append(score := scorer["score_game"](events, game.truth | {"rolls": []}))
+        doubts = [f"doubt about {each['fish']} at {each['t']}" for each in events if each["event"] == "doubt"]
+        if score.faults or doubts:
+            verdict = "right" if score.counts["games_right"] else "WRONG"
+            print(f"{game.table}/{game.game} {verdict}", *score.faults, *doubts, sep="\n    ")
+    print(*reliability.lines(), json.dumps(scorer["summarise"](scores)), sep="\n")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", type=Path, nargs="+", metavar="RECORDINGS")
-    parser.add_argument(
-        "--cross-validate", action="store_true", help="fit anew, leaving out each table in turn"
-    )
-    parser.add_argument("--drop-outs", action="store_true", help="let the detector miss fish for seconds")
+    add_recordings(parser)
+    parser.add_argument("--cross-validate", action="store_true", help="judge each table by a fit without it")
+    parser.add_argument("--drop-outs", action="store_true", help="then again, with fish missed for seconds")
     parser.add_argument("--scorer", type=Path, default=SCORER)
     args = parser.parse_args()
-    scorer = runpy.run_path(str(args.scorer))
-    counts: dict[str, Counts] = defaultdict(lambda: total([]))
-    for recording in (each for folder in args.folders if args.cross_validate for each in load_all(folder)):
-        counts[recording.table] = total([counts[recording.table], count_game(recording)])
-    everything, reliability, scores = total(counts.values()), Reliability(), []
-    for recording in (each for folder in args.folders for each in load_all(folder)):
-        tables = without(everything, counts[recording.table]) if args.cross_validate else fitted()
-        events = referee(recording.with_drop_outs(1) if args.drop_outs else recording, tables, reliability)
-        scores.append(score := scorer["score_game"](events, recording.truth | {"rolls": []}))
-        doubts = [f"doubt about {each['fish']} at {each['t']}" for each in events if each["event"] == "doubt"]
-        if score.faults or doubts:
-            verdict = "right" if score.counts["games_right"] else "WRONG"
-            print(f"{recording.table}/{recording.game} {verdict}", *score.faults, *doubts, sep="\n    ")
-    print(*reliability.lines(), json.dumps(scorer["summarise"](scores)), sep="\n")
+    games, scorer = recordings_of(args), runpy.run_path(str(args.scorer))
+    weights = weights_by_table(games) if args.cross_validate else {}
+    judged = [*load_all(args.folders[0])] if args.folders else games
+    judge(judged, weights, scorer)
+    if args.drop_outs:
+        judge([game.with_drop_outs(1) for game in judged], weights, scorer)
 
 
 if __name__ == "__main__":

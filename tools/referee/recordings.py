@@ -1,5 +1,6 @@
 """Games as vision measured them, with their truth. They are played again in seconds, without any video."""
 
+import argparse
 import gzip
 import math
 import pickle
@@ -11,6 +12,9 @@ from typing import Any
 
 from sharkvision.sighting import Piece, Sighting, Track
 
+LEAD_SECONDS = 0.25
+OWN_WORTH, OWN_PUSH_WORTH = 0.5, 0.1
+"""Games from this project's renderer count less. Its shark pushes fish far more often than the other's."""
 DROP_OUT_EVERY_SECONDS = 15.0
 DROP_OUT_SECONDS = (0.3, 4.0)
 
@@ -22,16 +26,20 @@ class Recording:
     track: Track
     truth: dict[str, Any]
     sightings: list[Sighting]
+    worth: float = 1.0
+    """How much it counts in a fit."""
 
     def save(self, folder: Path) -> None:
         packed = gzip.compress(pickle.dumps(self), compresslevel=1)
         (folder / f"{self.table}-{self.game}.pickle.gz").write_bytes(packed)
 
     def eaten_at(self, colour: str) -> float:
-        """From when nine tenths of it are covered. The last tenth is about a pixel."""
+        """From when it is about to be wholly covered: by the time that a call has been spoken."""
         for bite in self.truth["eaten"]:
             if bite["fish"] == colour:
-                return float(bite.get("nearly", bite["t"] - min((bite["t"] - bite["touched"]) / 10, 0.2)))
+                return float(
+                    min(bite.get("nearly", math.inf), max(bite["t"] - LEAD_SECONDS, bite["touched"]))
+                )
         return math.inf
 
     def with_drop_outs(self, seed: int) -> "Recording":
@@ -45,6 +53,21 @@ class Recording:
                     others = tuple(piece for piece in sighting.pieces if _colour(piece) != colour)
                     sightings[index] = replace(sighting, pieces=others)
         return replace(self, sightings=sightings)
+
+
+def add_recordings(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folders", type=Path, nargs="*", metavar="RECORDINGS")
+    parser.add_argument("--own", type=Path, help="recordings of tables from `tools.footage.make_tables`")
+
+
+def recordings_of(args: argparse.Namespace) -> list[Recording]:
+    games = [each for folder in args.folders for each in load_all(folder)]
+    for each in load_all(args.own) if args.own else ():
+        pushes = {"shoved", "dragged"} & set(each.truth["hazards"])
+        games.append(replace(each, worth=OWN_PUSH_WORTH if pushes else OWN_WORTH))
+    if not games:
+        raise SystemExit("Name a folder of recordings. `python -m tools.referee.record` makes one.")
+    return games
 
 
 def load_all(folder: Path) -> Iterator[Recording]:

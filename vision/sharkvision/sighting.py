@@ -78,6 +78,8 @@ class Piece:
     """Spaces outwards from the inner edge of the picture's ring."""
     strength: float = 1.0
     """From 0 to 1: how much it looks like a piece."""
+    showing: float = 1.0
+    """The share of it that shows."""
     length: float = 0.6
     """Of a fish in this lane, in spaces."""
     setback: float = 0.0

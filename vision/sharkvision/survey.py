@@ -56,6 +56,7 @@ class Survey:
             dict(zip(self._colours, found.colours.tolist(), strict=True)),
             lane=row / self._space,
             strength=found.strength,
+            showing=found.showing,
             length=self._lengths[index] / width,
             setback=self._setbacks[index] / width,
         )
@@ -110,7 +111,7 @@ class StripView(View):
         )
 
     def _share(self, cells: int, box: int, column: int) -> float:
-        return (cells >> column % _CELLS * self._rows & box).bit_count() / box.bit_count()
+        return (cells >> column % _CELLS * self._rows & box).bit_count() / box.bit_count() if cells else 0.0
 
 
 def _bits(cells: Array) -> int:

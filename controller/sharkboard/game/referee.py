@@ -12,19 +12,16 @@ from dataclasses import dataclass
 
 from sharkboard.game.calls import Bite, Call, Unclear
 from sharkboard.game.events import Eaten, Moved, Notice, Roll, Spared
-from sharkboard.game.fate.filter import FishFilter, Look
+from sharkboard.game.fate.filter import FishFilter
+from sharkboard.game.fate.looks import Look
+from sharkboard.game.fate.paths import LIKELY_PIECE
 from sharkboard.game.fate.spots import CLEAR_STRENGTH, DEEP, Spot
 from sharkboard.game.scene import Scene
 from sharkvision.sighting import BLANK, GAP_SECONDS, Sighting
 
-MAX_RISK = 0.035
-"""Of calling a living fish eaten."""
-TIP_COST = 0.6
-"""What it costs to call a fish whose tip is outside the mouth, beside calling one that has got away."""
-MAX_RISK_AFTER_DOUBT = 0.01
-"""Once the players have been asked, the mere passing of time is not to settle it."""
-WORTH_WAITING = 0.005
-"""A call waits for people to get out of the way while they hide the living fish with this probability."""
+RISK_AT_ONCE, MAX_RISK, PLAIN_VIEW_SECONDS = 0.025, 0.08, 0.9
+"""Of calling a fish eaten that is not. A living fish soon shows once people are out of the way, so the risk
+that is taken grows from the first to the second over that long a plain view."""
 SUSPECTED = 0.15
 """From this probability, no verdict is given before the fish's fate is known."""
 CLEARED = 0.03
@@ -34,10 +31,11 @@ STOCKTAKE_SECONDS = 0.6
 """After a gap in the frames, the fish that are in view have been found by then."""
 MAX_SHARK_SPEED = 0.8  # spaces a second
 MIN_SHARPNESS = 0.1
-STANDING_SPEED, WELL_COVERED, CLOSE_CALL_LOOKS = 0.15, 1.2, 4
-"""The mouth's place jitters, so one look is not enough while it stands or is only just past the fish."""
-BLURRED, REAPPEAR_SECONDS = 0.5, 1.0
-"""A pushed fish may show only at the next chomp, and in a blurred picture only after several frames."""
+STEADY_LOOKS, STANDING_SPEED, WELL_COVERED, CLOSE_CALL_LOOKS = 7, 0.15, 1.25, 8
+"""The mouth's place jitters. One look past the fish's tip is enough if it has come on in several running, or
+swims and is well past. Otherwise it takes many."""
+BLURRED = 0.5
+"""It takes many in a blurred picture too, and after a push, when the fish may show only at the next chomp."""
 STRANGER_SECONDS = 3.0  # longer than dice lie on the board
 
 
@@ -45,8 +43,6 @@ STRANGER_SECONDS = 3.0  # longer than dice lie on the board
 class _Bite:
     covered_at: float
     waited: float = 0.0
-    covered_in_view: float = 0.0
-    """How far the mouth had come when the shark was last seen."""
     call: Eaten | Unclear | None = None
 
 
@@ -57,13 +53,15 @@ class _FishJudge:
         self._colour, self._track = colour, scene.track
         self._fish: FishFilter = scene.shoal.filters[colour]
         self._space, self._steps = start, 0
-        self._home: Spot | None = None
         self._bite: _Bite | None = None
         self._covered_at: float | None = None
+        self._covered_looks = 0
+        """In how many looks running the mouth has been seen past the fish's tip."""
+        self._plain_view = 0.0
+        """Seconds since then in which nobody hid where it could be."""
         self._covered_when_seen = 0.0
         self._seen_at = self._empty_at = self._gap_ended = -math.inf
-        self._hand_came = self._passed_in_gap = False
-        self._sure_looks = 0
+        self._hand_came = self._hand_stays = self._passed_in_gap = False
 
     def judge(self, look: Look) -> list[Call]:
         if (home := self._fish.home) is None:
@@ -74,15 +72,11 @@ class _FishJudge:
 
     def reopen(self) -> None:
         call = self._bite and self._bite.call
-        if (
-            call and call.t >= self._seen_at
-        ):  # or else the ruling is about an earlier moment than the evidence
+        if call and call.t >= self._seen_at:  # Or else the fish has been seen since the ruling's moment.
             self._fish.spare()
         self._bite = None
 
     def _follow(self, home: Spot, t: float) -> list[Call]:
-        if home is not self._home:
-            self._home, self._covered_at = home, None
         if home.space == self._space:
             return []
         self._steps += round(self._track.ahead(home.space, self._space))
@@ -93,65 +87,77 @@ class _FishJudge:
         return [Moved(t, self._colour, self._steps, shoved, reason)]
 
     def _note(self, home: Spot, look: Look) -> None:
-        if home.seen and self._fish.standing.get(home, 0) > 0.5:
-            self._covered_when_seen, self._hand_came, self._seen_at = home.covered, False, look.sighting.t
+        t = look.sighting.t
+        if self._fish.in_sight:
+            self._covered_when_seen, self._hand_came, self._seen_at = home.covered, False, t
         if look.seconds > 2 * GAP_SECONDS:
-            self._gap_ended = look.sighting.t
+            self._gap_ended = t
             past = self._track.ahead(look.shark.mouth, home.piece.place)
             self._passed_in_gap = past > 0 or look.seconds * MAX_SHARK_SPEED > past % self._track.spaces
-        if home.sight == "bare" and home.covered < 0 and not self._hand_came:
-            self._empty_at = look.sighting.t
+        if home.bare and home.covered < 0 and not self._hand_came:
+            self._empty_at = t
         self._passed_in_gap &= self._seen_at < self._gap_ended
-        self._hand_came |= home.hand != "none" and home.covered < 1
-        if moment := self._fish.covering():
-            self._covered_at = look.sighting.t - moment * look.seconds
+        self._hand_came |= home.hand_near and home.covered < 1
+        self._hand_stays = home.reached and (home.covered < 2 or self._hand_stays)
+        spot = self._fish.bitten_at
+        if spot is None or spot.covered < 1:
+            self._covered_at, self._covered_looks, self._plain_view = None, 0, 0.0
+            return
+        if spot.covered_before < 1:
+            self._covered_at = t - look.seconds * (spot.covered - 1) / (spot.covered - spot.covered_before)
+        if look.shark.seen and look.sighting.sharpness > MIN_SHARPNESS:
+            self._covered_looks += 1
+            self._plain_view += (
+                min(look.seconds, GAP_SECONDS) * look.sighting.sharpness * (not self._fish.hidden)
+            )
 
     def _weigh(self, home: Spot, look: Look) -> list[Call]:
         fish, t, calls = self._fish, look.sighting.t, list[Call]()
-        in_sight = home.seen and fish.standing.get(home, 0) > 0.5
+        tip_shows = (
+            home.likeness > LIKELY_PIECE and home.covered < 1 and fish.shares.get(home, 0) > 0.5
+        )  # R12
         if self._bite is None:
-            overrun = 0.6 < self._track.ahead(look.shark.mouth, home.piece.place) < look.shark.length
-            overrun |= self._passed_in_gap
-            lost = overrun and not in_sight and self._covered_when_seen < 1
-            if fish.eaten < SUSPECTED and not lost:
+            overrun = (
+                home.piece.length / 2
+                < self._track.ahead(look.shark.mouth, home.piece.place)
+                < look.shark.length
+            )
+            lost = (overrun or self._passed_in_gap) and not fish.in_sight and self._covered_when_seen < 1
+            if tip_shows or (fish.eaten < SUSPECTED and not lost):
                 return []
             self._bite = _Bite(self._covered_at or t)
             calls.append(Bite(t, self._colour, self._bite.covered_at))
         bite = self._bite
-        if in_sight and fish.eaten < CLEARED:
+        if tip_shows or (fish.in_sight and fish.eaten < CLEARED):
             self._bite = None
             return [Spared(t, self._colour, "referee")]
         if isinstance(bite.call, Eaten):
             return calls
         bite.covered_at = self._covered_at or bite.covered_at
-        patient = look.sighting.hands or fish.eaten < SUSPECTED
-        bite.waited += look.seconds / (3 if patient else 1)
+        bite.waited += look.seconds / (3 if look.sighting.hands or fish.eaten < SUSPECTED else 1)
         if t - self._gap_ended < STOCKTAKE_SECONDS + look.seconds:  # Waiting sheds no light on a gap.
             bite.waited = ASK_AFTER_SECONDS * (t - self._gap_ended >= STOCKTAKE_SECONDS)
         # Once the players have been asked about a hand, only a new sight of the fish can settle it.
         left_to_players = bite.call and self._hand_came and self._seen_at < bite.call.t
-        sure = not left_to_players and self._is_sure(home, asked=bite.call is not None)
-        if in_view := look.shark.seen and look.sighting.sharpness > MIN_SHARPNESS:
-            bite.covered_in_view = home.covered
-        in_view |= bite.covered_in_view > 1.5
-        self._sure_looks = self._sure_looks + 1 if sure and in_view else 0
-        close = look.shark.speed < STANDING_SPEED or 0 < home.covered < WELL_COVERED
-        obscured = home.creep > 0 or look.sighting.sharpness < BLURRED
-        may_reappear = obscured and t - bite.covered_at < REAPPEAR_SECONDS
-        if self._sure_looks >= (CLOSE_CALL_LOOKS if close else 1) and not may_reappear:
+        if self._is_sure(look) and not left_to_players:
             confidence = round(fish.eaten, 3)
             bite.call = Eaten(t, self._colour, bite.covered_at, "referee", confidence, t, self._why_eaten())
         elif bite.call is None and bite.waited >= ASK_AFTER_SECONDS:
-            bite.call = Unclear(t, self._colour, bite.covered_at, self._why_unclear(home, in_sight))
+            bite.call = Unclear(t, self._colour, bite.covered_at, self._why_unclear(home))
         else:
             return calls
         return [*calls, bite.call]
 
-    def _is_sure(self, home: Spot, *, asked: bool) -> bool:
-        fish = self._fish
-        if fish.may_turn_up >= WORTH_WAITING or (home.reached and home.covered < 2):
+    def _is_sure(self, look: Look) -> bool:
+        spot = self._fish.bitten_at
+        if spot is None or self._hand_stays or self._fish.turning_up:
             return False
-        return 1 - fish.eaten - (1 - TIP_COST) * fish.at_lip <= (MAX_RISK_AFTER_DOUBT if asked else MAX_RISK)
+        well_past = look.shark.speed > STANDING_SPEED and spot.covered > WELL_COVERED
+        may_reappear = spot.creep > 0 or look.sighting.sharpness < BLURRED
+        at_once = (well_past or look.advances >= STEADY_LOOKS) and not may_reappear
+        looks_needed = 1 if at_once else CLOSE_CALL_LOOKS
+        risk = RISK_AT_ONCE + (MAX_RISK - RISK_AT_ONCE) * min(self._plain_view / PLAIN_VIEW_SECONDS, 1)
+        return self._covered_looks >= looks_needed and self._fish.eaten >= 1 - risk
 
     def _why_eaten(self) -> str:
         if self._covered_when_seen > 0:
@@ -160,10 +166,10 @@ class _FishJudge:
             seen = "It was last seen ahead of the shark, and then the mouth passed over that place."
         return f"{seen} A hand came near, but the fish has not turned up since." if self._hand_came else seen
 
-    def _why_unclear(self, home: Spot, in_sight: bool) -> str:
+    def _why_unclear(self, home: Spot) -> str:
         if self._gap_ended > self._seen_at:
             return "The camera missed a while, in which the mouth may have passed over it."
-        if in_sight or 0 < home.covered < 1.4:
+        if self._fish.in_sight or 0 < home.covered < 1.4:
             return "It is at the edge of the mouth, and the picture does not show whether its tip is covered."
         if self._empty_at > self._seen_at:
             return "Its place was empty before the mouth got there, and it has not been seen since."

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Mapping
 
+from sharkboard.game.fate.scores import Weights
 from sharkboard.game.fate.shoal import Fish, Shoal
-from sharkboard.game.fate.tables import Tables
 from sharkboard.game.swimming import SwimDetector
 from sharkvision.sighting import Sighting, Track
 
@@ -13,9 +13,9 @@ TAIL_FIN_SPACES = 2.5  # a thin tail can reach this far beyond the outline that 
 
 
 class Scene:
-    def __init__(self, track: Track, tables: Tables | None = None) -> None:
+    def __init__(self, track: Track, weights: Weights | None = None) -> None:
         self.track = track
-        self.shoal = Shoal(track, tables)
+        self.shoal = Shoal(track, weights)
         self.last = Sighting(-math.inf)
         """The last sighting in which the board was found."""
         self.travelled = 0.0

@@ -2,7 +2,7 @@
 
 import math
 
-from sharkboard.game.fate.shoal import MIN_LOOK_SECONDS
+from sharkboard.game.fate.looks import MIN_LOOK_SECONDS
 from sharkboard.power.progress import Position, Progress
 from sharkvision.sighting import Sighting, Track
 
@@ -41,6 +41,8 @@ class SwimDetector:
     def see(self, sighting: Sighting, track: Track) -> None:
         t, progress, position = sighting.t, self._progress, position_in(sighting, track)
         if self._t is not None and 0 <= t - self._t < MIN_LOOK_SECONDS:  # Vision repeats its last look.
+            return
+        if position is None and not (self.swimming or sighting.hands):  # It may have reared out of sight.
             return
         seconds, before = 0.0 if self._t is None else t - self._t, progress.travelled
         progress.step(seconds, position, driven=self.swimming)

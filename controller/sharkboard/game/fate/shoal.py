@@ -1,19 +1,17 @@
-"""The filters of all the fish, and what each says in short."""
+"""The filters of all the fish, what they tell each other, and what each says in short."""
 
-import math
 from dataclasses import dataclass
 
-from sharkboard.game.fate.filter import LOOK_SECONDS, FishFilter, Look
-from sharkboard.game.fate.spots import CLEAR_STRENGTH, DEEP
-from sharkboard.game.fate.tables import Tables, fitted
-from sharkvision.sighting import GAP_SECONDS, Sighting, Track
+from sharkboard.game.fate.filter import FishFilter
+from sharkboard.game.fate.looks import Look, Looks
+from sharkboard.game.fate.scores import Weights, fitted
+from sharkboard.game.fate.spots import Spot
+from sharkvision.sighting import Sighting, Track
 
-MIN_LOOK_SECONDS = 2 / 3 * LOOK_SECONDS
-"""A frame that comes sooner after the last tells nothing new."""
-MAX_LEAP = 2.0
-"""Spaces. A shark that gets further between two looks is found in the wrong place, or has been moved."""
 RECALL_MEMORY = 0.1
 """The weight of one look at a fish in how well the fish are being seen."""
+ONE_REACH = 1.5
+"""Spaces. A hand that comes for one fish hides others that are as near."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,77 +29,50 @@ class Fish:
     """It has probably left the track, or been eaten."""
 
 
-class Looks:
-    """Picks the sightings that count."""
-
-    def __init__(self, track: Track) -> None:
-        self._track = track
-        self._t, self._mouth = -math.inf, 0.0
-        self._places: dict[str, float] = {}
-        self._moved_at: dict[str, float] = {}
-
-    def take(self, sighting: Sighting, recall: float = 1.0, paused: bool = False) -> Look | None:
-        shark, seconds = sighting.shark, sighting.t - self._t
-        if shark is None or not (shark.seen or sighting.sharpness) or 0 <= seconds < MIN_LOOK_SECONDS:
-            return None
-        if abs(self._track.ahead(shark.mouth, self._mouth)) > MAX_LEAP and 0 <= seconds <= GAP_SECONDS:
-            return None
-        self._t, self._mouth = sighting.t, shark.mouth
-        self._note_moves(sighting)
-        seconds = seconds if 0 < seconds < math.inf else LOOK_SECONDS
-        return Look(sighting, shark, seconds, sighting.sharpness * recall, dict(self._moved_at), paused)
-
-    def _note_moves(self, sighting: Sighting) -> None:
-        clear = (piece for piece in sighting.pieces if piece.strength > CLEAR_STRENGTH)
-        places = {
-            max(piece.colours, key=piece.colours.__getitem__): piece.place
-            for piece in sorted(clear, key=lambda piece: piece.strength)
-        }
-        for colour, place in places.items():
-            if abs(self._track.ahead(place, self._places.get(colour, place))) > 0.5:
-                self._moved_at[colour] = sighting.t
-        self._places |= places
-
-
 class Shoal:
-    def __init__(self, track: Track, tables: Tables | None = None) -> None:
-        self.filters = {colour: FishFilter(colour, track, tables or fitted()) for colour in track.starts}
+    def __init__(self, track: Track, weights: Weights | None = None) -> None:
+        self.filters = {colour: FishFilter(colour, track, weights or fitted()) for colour in track.starts}
         self.look: Look | None = None
         """The latest that counted."""
         self.placed: tuple[Fish, ...] = ()
-        self._looks = Looks(track)
+        self._track, self._looks = track, Looks(track)
         self._recall = 1.0
+        self._left: dict[FishFilter, Spot] = {}
+        """The homes from which fish were found to have moved, in the look before."""
 
     def see(self, sighting: Sighting, *, paused: bool) -> None:
-        if (look := self._looks.take(sighting, self._recall, paused)) is None:
+        if (look := self._looks.take(sighting)) is None:
             return
         self.look = look
+        homes = {fish: fish.home for fish in self.filters.values() if fish.home}
         for fish in self.filters.values():
-            if look.seconds > GAP_SECONDS:
-                fish.skip(look.seconds)
-            fish.predict(look)
-            home = fish.home
-            if (
-                home
-                and home.view == "free-open"
-                and home.hand == "none"
-                and home.sight != "bare"
-                and fish.on(home) > 0.5
-            ):
-                self._recall += RECALL_MEMORY * (home.seen - self._recall)
-            fish.update(look)
-        self.placed = tuple(filter(None, (_summary(*each) for each in self.filters.items())))
+            left = [home for other, home in self._left.items() if other is not fish]
+            if home := homes.get(fish):
+                self._brief(fish, home, left, [homes[f] for f in homes if f is not fish and f.gone < 0.5])
+            fish.see(look, paused=paused, other_moved=bool(left))
+            if home and fish.shares.get(home, 0) > 0.5 and home.in_the_open and not home.hand_near:
+                self._recall += RECALL_MEMORY * (home.seen - self._recall) * (not home.bare)
+        self._left = {f: home for f, home in homes.items() if f.home and f.home.space != home.space}
+        self.placed = tuple(_summary(colour, f, f.home) for colour, f in self.filters.items() if f.home)
+
+    def _brief(self, fish: FishFilter, home: Spot, left: list[Spot], others: list[Spot]) -> None:
+        def near(spots: list[Spot]) -> int:
+            return sum(abs(self._track.ahead(s.piece.place, home.piece.place)) < ONE_REACH for s in spots)
+
+        now, unseen = fish.paths.now, not home.seen
+        now.recall = self._recall
+        now.neighbours = max(near(others), now.neighbours * unseen)
+        now.neighbour_moved = unseen and (now.neighbour_moved or near(left) > 0)
+        now.other_moved = unseen and (now.other_moved or bool(left))
 
 
-def _summary(colour: str, fish: FishFilter) -> Fish | None:
-    if (home := fish.home) is None:
-        return None
-    watched = home in fish.spots.all
+def _summary(colour: str, fish: FishFilter, home: Spot) -> Fish:
+    watched = home in fish.paths.spots.all
     return Fish(
         colour,
         home.piece.place,
-        visible=home.seen and fish.on(home) > 0.5,
-        covered=home.covered if watched and 0 < home.covered < 2 * DEEP else 0.0,
+        visible=home.seen and fish.shares.get(home, 0) > 0.5,
+        covered=max(home.covered, 0.0) if watched and home.in_reach else 0.0,
         reached=watched and home.reached,
         missing=fish.gone > 0.5,
     )

@@ -1,0 +1,219 @@
+"""Everything that can happen to a fish in one look, as links between its states.
+
+A fish stands on a spot, or is pushed at the lip, held in a hand, away from the track, or swallowed. This
+module says which links exist and which score weighs each. Whatever the fitted scores are, it follows that:
+
+- only the lip's passing leads to "swallowed", so a miss of the detector is no bite;
+- a miss never counts for a spot, and counts for nothing where the spot is hidden;
+- any piece that stays in sight outside the jaws can win the fish back.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import chain
+from typing import NamedTuple
+
+from sharkboard.game.fate.looks import LOOK_SECONDS, Look
+from sharkboard.game.fate.scores import Circumstances, Score, features
+from sharkboard.game.fate.spots import DEEP, Spot, Spots
+from sharkvision.sighting import GAP_SECONDS, Piece, Track
+
+LONGEST_MOVE = 4
+"""Spaces, from two throws of a double."""
+MAX_EVIDENCE = 6.0
+"""Log odds from one look."""
+MAX_LIFTING, MAX_RETURNING = 3.0, 0.05
+"""The most that the odds can be, for each look under a hand."""
+MAX_PUSHING, MAX_RELEASING = 2.0, 3.0
+"""The same for a push to begin and to end, for each fish length that the mouth comes on."""
+LIKELY_PIECE = 0.5
+"""While a spot shows a piece of this likeness, the fish has not left it."""
+
+# The recorded games have too few of these, so they are set and not fitted.
+CERTAIN = 1e9
+GAP_MOVES = 1.0
+"""For each second without frames: the odds that the fish was lifted, and again that it was kept."""
+TAKEN = 0.05
+"""For each look: the least odds that a hand which lingers on a fish has taken it for good."""
+PUT_BACK = 5.0
+"""While the shark stands: the odds that a fish which was gone is a piece of its colour in plain view."""
+
+
+class Off(StrEnum):
+    HELD = "held"
+    AWAY = "away"
+    SWALLOWED = "swallowed"
+
+
+State = Spot | Off
+
+
+class Link(NamedTuple):
+    source: State
+    target: State
+    row: int
+    """Of the spot whose measurements weigh it."""
+    score: Score
+    scale: float
+
+
+@dataclass(slots=True)
+class Links:
+    rows: list[list[float]] = field(default_factory=list)
+    moves: list[Link] = field(default_factory=list)
+    """Their odds against staying are `scale * logistic(score)`, so no score can outdo the scale."""
+    evidence: list[Link] = field(default_factory=list)
+    """The log odds that the look adds to a state are `scale * logistic(score)`."""
+    finds: list[Link] = field(default_factory=list)
+    """The odds that the fish is a piece that shows on another spot are `scale * exp(score)`."""
+    bites: list[Link] = field(default_factory=list)
+    """The spots under the mouth."""
+
+
+class Paths:
+    def __init__(self, colour: str, track: Track) -> None:
+        self._track, self._start = track, Spot(Piece(track.starts[colour] + 0.5, {}), "space")
+        self.spots = Spots(colour, track)
+        self.lip = Spot(Piece(0, {}), "lip")
+        self.home: Spot | None = None
+        """Where the fish last stood for sure."""
+        self.now = Circumstances()
+        self._spaces: dict[int, Spot] = {}
+
+    def links(self, look: Look, states: Collection[State], *, paused: bool, other_moved: bool) -> Links:
+        """`states` are those that the fish may be in. `other_moved` is whether another fish has just been."""
+        self.spots.update(look, self.home)
+        self._look, self._links, self._rows = look, Links(), dict[Spot, int]()
+        landing = self._measure(states)
+        looks = min(look.seconds, GAP_SECONDS) / LOOK_SECONDS
+        for state in states:
+            if isinstance(state, Off):
+                self._add_returns(state, landing, looks)
+            else:
+                self._add_departures(state, looks)
+        after = dict.fromkeys([*states, *(link.target for link in self._links.moves)])
+        pieces = [spot for spot in self.spots.all if spot.seen and (spot.in_reach or spot.covered > 2 * DEEP)]
+        for state in after:
+            for piece in pieces:
+                if piece is not state and _can_turn_up(state, piece):
+                    self._add_find(state, piece, paused=paused)
+        if len(after) > 1 or self._links.finds:
+            for state in after:
+                self._add_evidence(state, other_moved=other_moved)
+        for spot in dict.fromkeys([*after, *pieces]):
+            if isinstance(spot, Spot) and spot is not self.lip and spot.in_reach and spot.covered > 0:
+                self._links.bites.append(Link(spot, spot, self._row(spot), Score.EATEN, 1.0))
+        return self._links
+
+    def _measure(self, states: Collection[State]) -> list[Spot]:
+        """Looks at the places that no piece marks. Returns the spaces on which the fish may be put down."""
+        track, look, home, now = self._track, self._look, self.home, self.now
+        now.hand_ahead_before, now.hand_ahead = now.hand_ahead, 0.0
+        if home is None:
+            return []
+        if home not in self.spots.all:
+            home.measure(track, look)
+            home.miss(0.0)
+        if home.at_lip or self.lip in states:
+            self.spots.watch_lip(self.lip, home.piece, look)
+        occupied = [state.space for state in states if isinstance(state, Spot) and state.kind == "space"]
+        overrun = 0.2 < track.ahead(look.shark.mouth, home.space) < look.shark.length
+        first = int(look.shark.mouth + 0.8) if overrun else home.space
+        in_hand = Off.HELD in states or (look.sighting.hands and home.likeness < LIKELY_PIECE)
+        landing = [(first + steps) % track.spaces for steps in range(LONGEST_MOVE + 1) if in_hand]
+        self._spaces = {
+            space: self._spaces.get(space) or Spot(Piece(space + 0.5, {}, length=home.piece.length), "space")
+            for space in (*occupied, *landing)
+        }
+        for spot in self._spaces.values():
+            spot.measure(track, look)
+            spot.miss(0.0)
+        now.hand_ahead = max((self._spaces[space].patch.person for space in landing), default=0.0)
+        return [self._spaces[space] for space in landing]
+
+    def _move(self, source: State, target: State, spot: Spot, score: Score, scale: float) -> None:
+        if scale > 0:
+            self._links.moves.append(Link(source, target, self._row(spot), score, scale))
+
+    def _add_returns(self, state: Off, landing: list[Spot], looks: float) -> None:
+        if state is Off.HELD and self.home:
+            for space in landing:
+                visited = space.hand_near or space.handled > 0
+                self._move(state, space, space, Score.PUT_DOWN, looks * visited)
+            self._move(state, Off.AWAY, self.home, Score.KEPT, looks)
+        elif state is Off.AWAY:
+            for space in landing:
+                self._move(state, space, space, Score.BROUGHT_BACK, MAX_RETURNING * looks * space.reached)
+
+    def _add_departures(self, spot: Spot, looks: float) -> None:
+        def leave(target: State, score: Score, scale: float) -> None:
+            self._move(spot, target, spot, score, scale)
+
+        seconds, advance = self._look.seconds, max(self._look.advance, 0) / spot.piece.length
+        if seconds > GAP_SECONDS:
+            leave(Off.HELD, Score.EVEN, GAP_MOVES * seconds)
+            leave(Off.AWAY, Score.EVEN, GAP_MOVES * seconds)
+        if spot.in_reach and spot.covered > DEEP:
+            leave(Off.SWALLOWED, Score.EVEN, 1 if seconds > GAP_SECONDS else CERTAIN)
+        elif spot.kind == "piece" and spot not in self.spots.all:
+            leave(Off.AWAY, Score.EVEN, CERTAIN)
+        elif spot.likeness < LIKELY_PIECE:
+            leave(Off.HELD, Score.LIFTED, MAX_LIFTING * looks * spot.grip * spot.handling)
+            if spot is self.home and spot.is_lingered_on:
+                leave(Off.AWAY, Score.EVEN, TAKEN * looks * spot.patch.person)
+            if spot is self.lip:
+                leave(Off.SWALLOWED, Score.SWALLOWED, MAX_RELEASING * advance)
+            elif spot is self.home and spot.at_lip and spot.covered_before < 0.8:
+                leave(self.lip, Score.PUSHED, MAX_PUSHING * advance)
+
+    def _add_evidence(self, state: State, *, other_moved: bool) -> None:
+        def weigh(spot: Spot, score: Score, scale: float) -> None:
+            if scale:
+                self._links.evidence.append(Link(state, state, self._row(spot), score, scale * MAX_EVIDENCE))
+
+        if isinstance(state, Spot):
+            if state.seen:
+                weigh(state, Score.SEEN, state.likeness * state.novelty)
+            else:
+                in_view = max(1 - state.patch.person - state.patch.shark, 0)
+                weigh(state, Score.MISSED, -in_view * self._look.sighting.sharpness * self.now.recall)
+        elif self.home and state is not Off.SWALLOWED and self._look.seconds <= GAP_SECONDS:
+            # A hand seldom goes away with the fish in it, or comes for two fish at once.
+            if state is Off.HELD and not self.now.hand_ahead and not self.home.reached:
+                weigh(self.home, Score.HAND_GONE, -1)
+            if other_moved and self.home.handled:
+                weigh(self.home, Score.HAND_EXPLAINED, -1)
+
+    def _add_find(self, state: State, piece: Spot, *, paused: bool) -> None:
+        if isinstance(state, Off):
+            score = _FOUND_FROM[state]
+            plain = piece.last_sight.clear or (
+                piece.space == self._start.space and piece.last_sight.margin > -1
+            )
+            if paused and plain and piece.settled and piece.in_the_open and piece.novelty > 0.5:
+                self._links.finds.append(Link(state, piece, self._row(piece), Score.EVEN, PUT_BACK))
+        elif state is self.lip:
+            score = Score.FROM_LIP
+        else:
+            near = abs(self._track.ahead(piece.piece.place, state.piece.place)) < 0.6
+            score = Score.FROM_ITS_SPACE if near and not state.seen else Score.FROM_ELSEWHERE
+        scale = max(piece.likeness, 0.05) * piece.novelty**2
+        self._links.finds.append(Link(state, piece, self._row(piece), score, scale))
+
+    def _row(self, spot: Spot) -> int:
+        if spot not in self._rows:
+            self._rows[spot] = len(self._rows)
+            groups = features(spot, self.home or self._start, self.now, self._look, self._track)
+            self._links.rows.append([*chain(*groups)])
+        return self._rows[spot]
+
+
+def _can_turn_up(state: State, piece: Spot) -> bool:
+    """Gums and teeth pass for pieces, so one in the jaws can only be a fish that was at the mouth."""
+    if piece.in_reach and piece.covered > 0.3:
+        return state is Off.SWALLOWED or (isinstance(state, Spot) and state.in_reach and state.covered > -0.5)
+    return True
+
+
+_FOUND_FROM = {Off.HELD: Score.FROM_HAND, Off.AWAY: Score.FROM_AWAY, Off.SWALLOWED: Score.FROM_MOUTH}
