@@ -41,6 +41,13 @@ def test_an_edition_with_uneven_spaces_is_learned_unaided(tmp_path, seed):
     assert learned.fish_size[0] == pytest.approx(toy.fish_length * scale, rel=0.15)
 
 
+@pytest.mark.film
+@pytest.mark.skipif(not has_ffmpeg(), reason="needs the ffmpeg program")
+def test_a_green_shark_with_a_broad_pale_rim_is_learned(tmp_path):
+    film_set_up(edition(802), 802, tmp_path / "setup.mp4")
+    assert calibrate(VideoFile(tmp_path / "setup.mp4"), None, None).track == edition(802).toy.track
+
+
 def test_a_halted_shark_stands_over_a_fish_that_is_then_freed():
     game, truth = fair_game(edition(701), 701, 1, hazards_of_edition(701))
     rescue = max(truth["rescues"], key=lambda each: each["covered_share"])
