@@ -47,9 +47,6 @@ def test_the_bites_and_the_winner_are_right(events):
     assert [verdict.fish for verdict in named(events, "winner")] == ["blue"]
 
 
-UNDER_A_HAND = pytest.mark.xfail(reason="A hand hides this bite, and the call waits 2.4 s for it to go")
-
-
-@pytest.mark.parametrize("bite", [pytest.param(0, marks=UNDER_A_HAND), 1, 2])
+@pytest.mark.parametrize("bite", range(3))
 def test_a_bite_is_called_within_a_second_and_a_half(events, bite):
     assert named(events, "eaten")[bite].t <= BITES[bite] + 1.5

@@ -47,12 +47,7 @@ def test_only_a_covered_fish_is_eaten_and_each_throw_is_read_once(hazard):
         pytest.param(12, 1, id="a blue fish on its blue spot in blue water"),
         pytest.param(19, 2, id="a black fish, and one that is dragged deep in the jaws"),
         pytest.param(25, 2, id="a blue fish is snatched from a blue shark that drags it"),
-        pytest.param(
-            211,
-            2,
-            id="a white fish is dragged over a white line",
-            marks=known("a false eat: the dragged fish is not seen"),
-        ),
+        pytest.param(211, 2, id="a white fish is dragged over a white line"),
         pytest.param(49, 2, id="the fish were learned in glare"),
     ],
 )
@@ -64,7 +59,6 @@ def test_a_dragged_fish_that_is_mostly_eyes_and_gleam_lives():
     assert_called_right(*refereed(68, 12, ("dragged", "anew")))
 
 
-@known("it waits for the second hand")
 def test_a_bite_between_two_hands_is_called_within_the_scorers_limit():
     assert_called_right(*refereed(117, 11, ("dragged", "three")))
 

@@ -12,14 +12,15 @@ import math
 from collections import defaultdict
 
 from sharkboard.game.fate.looks import Look
-from sharkboard.game.fate.paths import LIKELY_PIECE, Link, Links, Off, Paths, State
+from sharkboard.game.fate.paths import Link, Links, Off, Paths, State
 from sharkboard.game.fate.scores import Weights
 from sharkboard.game.fate.spots import Spot
 from sharkvision.sighting import Track
 
 NEGLIGIBLE = 5e-5
 SURE = 0.8
-LOOKS_TO_TELL = 8
+LOOKS_TO_TELL, WORTH_WAITING = 8, 0.35
+"""A new piece of this likeness holds up a call for so many looks."""
 
 
 class FishFilter:
@@ -67,7 +68,7 @@ class FishFilter:
     def turning_up(self) -> bool:
         """A piece like it has lately come into sight at another place. It takes some looks to tell."""
         others = (spot for spot in self.paths.spots.all if spot is not self.bitten_at)
-        return any(spot.sightings < LOOKS_TO_TELL and spot.likeness > LIKELY_PIECE for spot in others)
+        return any(spot.sightings < LOOKS_TO_TELL and spot.likeness > WORTH_WAITING for spot in others)
 
     def alive_in(self, state: State) -> float:
         return self.shares.get(state, 0.0) - self._bitten.get(state, 0.0)

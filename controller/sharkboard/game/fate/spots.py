@@ -70,7 +70,7 @@ class Spot:
     sightings: int = 0
     clear_looks: int = 0
     double_looks: int = 0
-    """Those in which the fish was clearly seen elsewhere too."""
+    """Those in which the fish was seen elsewhere too, and clearly or better."""
     run: int = 0
     """In how many looks running it has been seen or, if negative, missed."""
     empty_looks: int = 0
@@ -187,9 +187,10 @@ class Spots:
                 self._follow(spot, found[spot])
             else:
                 spot.miss(max((p.strength for p in pieces if self._distance(spot, p) < 1), default=0.0))
-        if home in found and home.last_sight.clear and not home.hand_near and home.novelty == 1:
+        if home in found and not home.hand_near and home.novelty == 1:
             for spot in found:
-                spot.double_looks += spot is not home and not spot.hand_near
+                lesser = home.last_sight.clear or spot.likeness < home.likeness
+                spot.double_looks += lesser and spot is not home and not spot.hand_near
 
     def watch_lip(self, lip: Spot, home: Piece, look: Look) -> None:
         """Moves `lip` to where the mouth would push a fish in the lane of `home`.
