@@ -3,7 +3,7 @@ import pytest
 from sharkboard.game.commands import Park, RefusedError, TryBite
 from sharkboard.game.events import Countdown, Notice
 from sharkboard.game.phase import Phase
-from tests.game.evening import Evening
+from tests.game.evening import Evening, piece
 from tools.games.parking import park
 
 
@@ -50,6 +50,19 @@ def test_a_fish_in_the_way_refuses_the_parking_or_ends_it():
     table.tick()
     assert table.now - put_down_at < 0.9
     assert (table.motor, table.told(Notice)[-1].kind) == (False, "track_not_clear")
+
+
+@pytest.mark.parametrize("place", [12.2, 12.0, 11.85])
+def test_a_fish_that_is_first_seen_partly_covered_refuses_the_parking_until_it_is_taken_out(place):
+    table = standing_at(12)
+    table.fish["red"] = piece("red", place)
+    table.wait(1)
+    with pytest.raises(RefusedError, match="Take the fish off"):
+        table.say(Park())
+    table.take_off("red")
+    table.wait(0.5)
+    table.say(Park())
+    table.until(lambda: table.motor)
 
 
 @pytest.mark.parametrize("manoeuvre", [Park(), TryBite()])

@@ -124,6 +124,8 @@ def way_to(scene: Scene, place: float) -> float:
 
 
 def blocked(scene: Scene, way: float) -> bool:
+    if way and scene.shoal.piece_at_lip and not scene.swimming:  # Chomping gums can pass for a piece.
+        return True
     return any(to_fish < way for to_fish in _ways_to_fish(scene).values())
 
 

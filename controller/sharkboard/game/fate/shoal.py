@@ -40,6 +40,12 @@ class Shoal:
         self._left: dict[FishFilter, Spot] = {}
         """The homes from which fish were found to have moved, in the look before."""
 
+    @property
+    def piece_at_lip(self) -> bool:
+        """A clear piece sticks out of the mouth. No filter takes it for its fish if it first showed there."""
+        spots = (spot for fish in self.filters.values() for spot in fish.paths.spots.all)
+        return any(spot.settled and spot.last_sight.clear and 0 < spot.covered < 1 for spot in spots)
+
     def see(self, sighting: Sighting, *, paused: bool) -> None:
         if (look := self._looks.take(sighting)) is None:
             return
