@@ -78,8 +78,8 @@ def test_a_recording_never_opens_the_motors_pin(film, monkeypatch):
         step_until(loop, lambda: events)
         assert [event.kind for event in events if isinstance(event, Notice)] == ["no_motor"]
         loop.submit(Start(("red", "blue")))
-        step_until(loop, loop.rig.camera_trouble)
-        assert "has ended" in loop.rig.camera_trouble().text
+        step_until(loop, loop.rig.camera_problem)
+        assert "has ended" in loop.rig.camera_problem().text
     with pytest.raises(SharkboardError, match="recording"), device_bench(settings, moves=True):
         pass
     assert opened == []

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from sharkboard.api.status import describe
 from sharkboard.app.services import open_api
 from sharkboard.game.events import Said
-from sharkboard.runtime.inbox import fulfil
+from sharkboard.runtime.inbox import resolve_future
 from sharkboard.settings.sections import Settings
 from tools.games.playing import of_kind, simulated, step_for, step_until
 
@@ -49,7 +49,7 @@ class Night:
     def call(self, work):
         """As a client's thread would. The loop steps only when there is something for it to do."""
         done, loop = Future(), self.loop
-        client = threading.Thread(target=fulfil, args=(done, work))
+        client = threading.Thread(target=resolve_future, args=(done, work))
         client.start()
         while client.is_alive():
             if loop.inbox._jobs or loop._pending:

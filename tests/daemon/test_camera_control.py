@@ -34,7 +34,7 @@ class Evening:
     def watch(self, seconds, game=False, hands=False, board=True):
         for _ in range(seconds * 5):
             self.t += 0.2
-            image = self.device.develop(self.device.read().image)
+            image = self.device.to_bgr(self.device.read().image)
             sighting = Sighting(self.t, Shark(0, 0, 4) if board else None, hands=hands)
             self._control.see(Frame(self.t, image), sighting, busy=game)
         return image.astype(int)

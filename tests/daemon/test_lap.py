@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from sharkboard.runtime.motion import stirred, thumbnail
+from sharkboard.runtime.motion import has_motion, thumbnail
 from sharkboard.services.setup.flow import LAP_REST_SECONDS
 from sharkboard.services.setup.lap import LapWatcher
 from sharkboard.simulator.table import SimulatedTable
@@ -39,7 +39,7 @@ def test_the_lap_ends_at_the_start_line_and_noise_is_no_motion(shared, name):
     board = calibrate(watched(VideoFile(folder / "setup.mp4")), table["spaces"], table["fish"])
     assert abs(board.track.ahead(Observer(board).see(ends[0]).shark.mouth, 0)) < 0.7
     assert longest_stand(moves) < LAP_REST_SECONDS
-    assert not any(stirred(opening[0], later) for later in opening)
+    assert not any(has_motion(opening[0], later) for later in opening)
 
 
 def test_a_stepping_shark_that_starts_reared_with_its_tail_at_the_edge_goes_all_the_way_round():

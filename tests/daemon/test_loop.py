@@ -187,7 +187,7 @@ def test_a_lap_does_not_run_without_frames(monkeypatch, told):
         advance = table.rig.advance
         monkeypatch.setattr(table.rig, "advance", lambda busy: (advance(busy)[0], []))
         if told:
-            monkeypatch.setattr(table.rig, "camera_trouble", lambda: Problem("camera_lost", "Unplugged."))
+            monkeypatch.setattr(table.rig, "camera_problem", lambda: Problem("camera_lost", "Unplugged."))
         monkeypatch.setattr(table.rig, "ready_for", lambda *_: table.loop.now > 6)
         table.ask("setup", action="begin")
         table.ask("setup", action="next")

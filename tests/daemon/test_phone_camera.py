@@ -117,10 +117,10 @@ def test_a_phone_is_told_to_hold_a_calm_picture_and_the_next_phone_is_not():
 def test_tickets_come_no_faster_than_the_rate_and_a_greedy_phone_is_refused(busy, rate):
     camera, _ = seated()
     camera.busy = busy
-    turns = [camera.book_turn(ANNA.id) for _ in range(rate)]
+    turns = [camera.reserve_slot(ANNA.id) for _ in range(rate)]
     assert [later - sooner for sooner, later in pairwise(turns)] == pytest.approx([1 / rate] * (rate - 1))
     with pytest.raises(SharkboardError, match="Too many"):
-        [camera.book_turn(ANNA.id) for _ in range(2)]
+        [camera.reserve_slot(ANNA.id) for _ in range(2)]
 
 
 WHOLE = picture()

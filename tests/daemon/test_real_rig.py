@@ -195,6 +195,6 @@ def test_a_start_waits_for_a_camera_that_is_being_held(rpicam, monkeypatch):  # 
 
         eventually(ready)
         eventually(lambda: not ready())
-        assert rig.camera_trouble() is None
+        assert rig.camera_problem() is None
         eventually(ready)
         assert len(rpicam.pids) == 2

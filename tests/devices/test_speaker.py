@@ -164,7 +164,7 @@ def test_hush_cuts_off_what_is_playing_but_not_what_comes_next(alsa, keep):
     keeper.play(np.full(100, 30000, np.int16))
     keeper.play_effect(np.full(100, 30000, np.int16))
     assert alsa.pull(1)[USB[0]] == [32767]
-    keeper.hush()
+    keeper.stop_speaking()
     keeper.play(sound(7))
     assert alsa.pull(2)[USB[0]].tolist() == [7, 0]
 

@@ -18,7 +18,7 @@ SOURCES = [
     for path in (CHECKOUT / folder).rglob("*")
     if path.suffix in (".py", ".js")
 ]
-MOST_WORDS = 10_000
+MAX_WORDS = 10_000
 
 
 def read(path):
@@ -41,7 +41,7 @@ def anchors(page):
 
 
 def test_a_parent_has_at_most_ten_thousand_words_to_read():
-    assert sum(len(read(page).split()) for page in MANUAL) <= MOST_WORDS
+    assert sum(len(read(page).split()) for page in MANUAL) <= MAX_WORDS
 
 
 def test_every_link_leads_to_a_file_and_a_heading():

@@ -9,7 +9,7 @@ import pytest
 from sharkvision.frame import Frame
 from sharkvision.learning import calibrate
 from sharkvision.learning.keyframes import PER_SECOND
-from sharkvision.observer import MOST_PER_SECOND
+from sharkvision.observer import MAX_FRAME_RATE
 from sharkvision.sources.video import VideoFile
 from tests.vision.table import calls, named
 
@@ -36,7 +36,7 @@ def events(shared):
     learned = calibrate(film, None, None)
     refocused = (
         Frame(frame.t, cv2.GaussianBlur(frame.image, (0, 0), 2.5)) if 24 <= frame.t <= 25 else frame
-        for frame in game.frames(MOST_PER_SECOND)
+        for frame in game.frames(MAX_FRAME_RATE)
     )
     return calls(refocused, learned)
 

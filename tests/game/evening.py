@@ -102,7 +102,7 @@ class Evening:
         self.until(lambda: colour not in self.game.scene.fish)
 
     def say(self, command):
-        self.events += self.game.obey(command, self.now, self.now)
+        self.events += self.game.execute(command, self.now, self.now)
 
     def start(self, *fish):
         self.say(Start(fish))
@@ -133,7 +133,7 @@ class Evening:
         self.until(lambda: len(self.told(Roll)) > count)
         return self.told(Roll)[-1]
 
-    def obey(self, roll):
+    def execute(self, roll):
         for fish in roll.colours:
             if fish in self.alive:
                 self.move(fish)

@@ -19,7 +19,7 @@ OFF_WITHIN = {
     "any": LONGEST_RUN_SECONDS + 0.5,
 }
 """Seconds of motor time under one word, however it is cut up by rests."""
-FRESH_WORD, LONGEST_REST, LONGEST_WAIT, MOST_RESTARTS = 10.3, 20.2, 60.2, 3
+FRESH_WORD, LONGEST_REST, LONGEST_WAIT, MAX_RESTARTS = 10.3, 20.2, 60.2, 3
 LOST_CAMERA, BLIND, HANDS_GONE = 0.5, 0.8, 0.6
 
 
@@ -113,7 +113,7 @@ class Audit:
         if counts[0].t > self._on_at:
             self._restarts += 1
             self.tally["restarts"] += 1
-            assert self._restarts <= MOST_RESTARTS, "the shark starts by itself again and again"
+            assert self._restarts <= MAX_RESTARTS, "the shark starts by itself again and again"
         else:
             self.tally["rests"] += 1
             assert self._table.loop.game.options.pace == "gentle", "a start with no countdown, after no rest"

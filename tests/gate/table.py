@@ -65,7 +65,7 @@ class ScriptedRig:
     def ready_for(self, launch, usual):
         return True
 
-    def camera_trouble(self):
+    def camera_problem(self):
         return None
 
     def _look(self):

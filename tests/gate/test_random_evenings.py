@@ -11,9 +11,9 @@ from tests.gate.run import STEPS_AN_EVENING
 CHECKS = {
     "_stale": 45,
     "_frozen": 13,
-    "_overtaken": 35,
+    "_halted_since": 35,
     "_obstructed": 0,
-    "_unfit": 16,
+    "_power_fault": 16,
     "_blind": 0,
     "_picture_old": 29,
     "_overdue": 20,

@@ -21,7 +21,7 @@ from tests.soak.table import open_table
 HANG_SECONDS = 300
 BUILDS = (("mcp3008", False, 0.72), ("pico", False, 0.26), ("pico", True, 0.02))
 """Meter, whether frames are drawn and go through real vision, and the share of the games."""
-MOST_GROWTH = {"megabytes": 8, "blocks": 3000, "files": 0, "threads": 0}
+MAX_GROWTH = {"megabytes": 8, "blocks": 3000, "files": 0, "threads": 0}
 WORKERS = ("AnyIO", "backlog", "keeper", "records")
 """Pools that have a fixed limit, and start their threads when first needed."""
 
@@ -63,7 +63,7 @@ def soak(meter, drawn, games, seed):
             warm = play(table, phones, games // 3)
             last = play(table, phones, games - games // 3)
     faulthandler.cancel_dump_traceback_later()
-    grown = [f"{name} grew" for name, most in MOST_GROWTH.items() if last[name] - warm[name] > most]
+    grown = [f"{name} grew" for name, most in MAX_GROWTH.items() if last[name] - warm[name] > most]
     return {
         "meter": meter,
         "drawn": drawn,

@@ -11,7 +11,7 @@ from contextlib import closing
 from http.client import HTTPConnection
 
 LOOKS = ("/", "/api/v1/status", "/api/v1/history", "/api/v1/camera", "/api/v1/power_history")
-MOST_LINGERING = 6
+MAX_LINGERING = 6
 VISITS_A_GAME = 4
 
 
@@ -81,7 +81,7 @@ class Phones:
     def _stall(self):
         """Follows the events and never reads them. The oldest of these drops off the network."""
         self._lingering.append(self._begin("GET /api/v1/events?status=1", "\r\n"))
-        if len(self._lingering) > MOST_LINGERING:
+        if len(self._lingering) > MAX_LINGERING:
             with self._lingering.pop(0) as line:
                 line.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
 

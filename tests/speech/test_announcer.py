@@ -20,7 +20,7 @@ class Tape:
     def play(self, samples):
         self.clips.append(samples)
 
-    def hush(self):
+    def stop_speaking(self):
         self.cuts += 1
 
 

@@ -11,7 +11,7 @@ from sharkboard.simulator.world import World
 from sharkvision.frame import Frame
 from sharkvision.learning import calibrate
 from sharkvision.learning.keyframes import PER_SECOND
-from sharkvision.observer import MOST_PER_SECOND
+from sharkvision.observer import MAX_FRAME_RATE
 from tests.vision.table import calls
 from tools.footage.film import Film
 from tools.footage.make_tables import fair_game
@@ -42,7 +42,7 @@ def refereed(seed, number, hazards=None, rough=False):
     """The events of one game, and its truth."""
     game, truth = fair_game(roughened(invent(seed), seed) if rough else invent(seed), seed, number, hazards)
     design = game.design
-    every = round(design.rate / MOST_PER_SECOND)
+    every = round(design.rate / MAX_FRAME_RATE)
     painter = Painter(design.toy, game.look)
     film = Film(game.look.mount.size, design.sensor, design.rate / every, [seed, number])
     frames = (

@@ -5,7 +5,7 @@ from functools import cache
 from sharkboard.game.spectator import Spectator
 from sharkboard.simulator import rig
 from sharkboard.simulator.table import SimulatedTable
-from sharkvision.observer import MOST_PER_SECOND, Observer
+from sharkvision.observer import MAX_FRAME_RATE, Observer
 
 FISH = ("red", "yellow", "green", "blue")
 SPACES = 24
@@ -23,8 +23,8 @@ def calibration():
 
 def film(table, seconds, drive=1.0, since=0.0):
     """The shark stands for the first second."""
-    for n in range(round(since * MOST_PER_SECOND), round(seconds * MOST_PER_SECOND)):
-        t = n / MOST_PER_SECOND
+    for n in range(round(since * MAX_FRAME_RATE), round(seconds * MAX_FRAME_RATE)):
+        t = n / MAX_FRAME_RATE
         table.step(t, drive if t > 1 else 0.0)
         yield table.frame()
 

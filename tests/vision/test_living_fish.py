@@ -13,7 +13,7 @@ from sharkboard.simulator.players import Players
 from sharkboard.simulator.world import World
 from sharkvision.frame import Frame
 from sharkvision.geometry import COLUMNS
-from sharkvision.observer import MOST_PER_SECOND, Observer
+from sharkvision.observer import MAX_FRAME_RATE, Observer
 from sharkvision.shark.tracker import SharkTracker
 from tests.vision.invented import learned
 from tools.footage.film import Film
@@ -56,10 +56,10 @@ class Stage:
         design, world = self.design, self.world
         world.run(story(self))
         painter = Painter(design.toy, design.look)
-        film = Film(design.look.mount.size, design.sensor, MOST_PER_SECOND, 1)
+        film = Film(design.look.mount.size, design.sensor, MAX_FRAME_RATE, 1)
         observer, seen, calls = Observer(learned(1)), Scene(learned(1).track), []
         referee = Referee(seen, seen.track.starts)
-        for t in (n / MOST_PER_SECOND for n in range(round(seconds * MOST_PER_SECOND))):
+        for t in (n / MAX_FRAME_RATE for n in range(round(seconds * MAX_FRAME_RATE))):
             world.step(t)
             sighting = observer.see(Frame(t, film.expose(painter.paint(world, ()), design.light)))
             seen.see(sighting)
@@ -127,7 +127,7 @@ def test_one_that_is_left_to_stand_is_though_the_shark_seems_to_leap_past_it(mon
 
     def mistaken(tracker, segments, turn, t):
         update(tracker, segments, turn, t)
-        tracker.column += leap * (round(t * MOST_PER_SECOND) == 22)
+        tracker.column += leap * (round(t * MAX_FRAME_RATE) == 22)
 
     monkeypatch.setattr(SharkTracker, "update", mistaken)
     assert scene.called_eaten(lambda _: iter(()), 6) == [pytest.approx(scene.fish.eaten_at + 0.5, abs=0.5)]

@@ -88,7 +88,7 @@ def play_and_stop(api, table, phone, games):
     random, to_low = Random(0), []
     while len(to_low) < games:
         table.orders.put(table.table.set_up)
-        table.orders.put(api._loop.rig.frames.start_afresh)
+        table.orders.put(api._loop.rig.frames.reset)
         time.sleep(1)
         throws = len(table.to_sound) + THROWS_A_GAME
         api.ask("play")

@@ -18,7 +18,7 @@ from tools.segmenter.prints import any_colour, bgr, skin_colour, smooth_noise, t
 T = TypeVar("T")
 
 SIDE = 96
-MOST_DICE = 6
+MAX_DICE = 6
 _FINE = 2
 _SHAPE = (SIDE * _FINE,) * 2
 _Y, _X = np.mgrid[: _SHAPE[0], : _SHAPE[1]].astype(np.float32)
@@ -149,7 +149,7 @@ class Scene:
     def _throw(self) -> Array:
         random, u = self._random, self._random.uniform
         dice, feet, shadows = [], [], np.zeros((len(self._suns), *_SHAPE), np.float32)
-        for _ in range(MOST_DICE):
+        for _ in range(MAX_DICE):
             radius = SPOT * _FINE * np.exp(u(-0.3, 0.3))
             half, turn = radius / u(0.52, 0.84), _rotation(u(0, np.pi))
             top = u(22, _SHAPE[0] - 22, 2)
@@ -162,7 +162,7 @@ class Scene:
             for foot, (_, _, half, _) in zip(feet, dice, strict=True):
                 cv2.fillPoly(shadow, [cv2.convexHull(np.int32([*foot, *foot + 2 * half * sun]))], 1)
             self._shade(shadow)
-        truth = np.zeros((MOST_DICE, 6), np.float32)
+        truth = np.zeros((MAX_DICE, 6), np.float32)
         for row, die in zip(truth, sorted(dice, key=lambda die: -die[0] @ self._lean), strict=False):
             row[:] = *(die[0] + 0.5) / _FINE - 0.5, die[1] / _FINE, *self._die(*die), 1
         return truth

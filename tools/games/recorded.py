@@ -18,7 +18,7 @@ from sharkboard.power.supervisor import Supervisor
 from sharkboard.power.values import History
 from sharkboard.settings.power import MotorSettings, PowerSettings
 from sharkvision.calibration import Calibration, load_calibration
-from sharkvision.observer import MOST_PER_SECOND, Observer
+from sharkvision.observer import MAX_FRAME_RATE, Observer
 from sharkvision.sighting import Sighting, Track
 from sharkvision.sources.video import VideoFile
 
@@ -35,7 +35,7 @@ def calibrated(table: Path) -> Calibration:
 
 
 def sightings_in(film: Path, calibration: Calibration) -> Iterable[Sighting]:
-    return map(Observer(calibration).see, VideoFile(film).frames(MOST_PER_SECOND))
+    return map(Observer(calibration).see, VideoFile(film).frames(MAX_FRAME_RATE))
 
 
 def judge(sightings: Iterable[Sighting], track: Track, truth: Json) -> Json:

@@ -11,7 +11,7 @@ import cv2
 from sharkvision.calibration import load_calibration, save_calibration
 from sharkvision.learning import SetupError, calibrate
 from sharkvision.learning.keyframes import PER_SECOND
-from sharkvision.observer import MOST_PER_SECOND, Observer
+from sharkvision.observer import MAX_FRAME_RATE, Observer
 from sharkvision.sources.video import VideoFile
 from tools.referee.recordings import Recording
 
@@ -25,7 +25,7 @@ def record_table(table: Path, calibration_file: Path, out: Path) -> None:
     for path in sorted(table.glob("game*.json")):
         observer = Observer(calibration)
         sightings = [
-            observer.see(frame) for frame in VideoFile(path.with_suffix(".mp4")).frames(MOST_PER_SECOND)
+            observer.see(frame) for frame in VideoFile(path.with_suffix(".mp4")).frames(MAX_FRAME_RATE)
         ]
         Recording(table.name, path.stem, calibration.track, json.loads(path.read_text()), sightings).save(out)
 

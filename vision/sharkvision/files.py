@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, Literal, TypeVar
 
-MOST_JSON_BYTES = 20_000_000
+MAX_JSON_BYTES = 20_000_000
 """Fixed: many times the largest file, a calibration."""
 _ABANDONED_SECONDS = 3600
 """Fixed: no write takes this long."""
@@ -69,7 +69,7 @@ def workspace(folder: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def drafting(path: Path) -> Iterator[Path]:
+def draft_file(path: Path) -> Iterator[Path]:
     """Where to write a file that a person asked for. It moves to `path` when done, and nothing is hidden."""
     with workspace(path.with_name(f"{path.name}.sharkboard-unfinished")) as folder:
         with (draft := folder / "draft").open("wb") as file:
@@ -95,7 +95,7 @@ def read_json(path: Path, parse: Callable[[dict[str, Any]], Value], version: int
     """Raises FileNotFoundError or UnusableFileError. `parse` raises ValueError, as pydantic does."""
     try:
         with path.open("rb") as file:
-            return parse_json(file.read(MOST_JSON_BYTES), path, parse, version)
+            return parse_json(file.read(MAX_JSON_BYTES), path, parse, version)
     except FileNotFoundError:
         raise
     except OSError as error:

@@ -23,7 +23,7 @@ from sharkvision.shark.tracker import SharkTracker
 from sharkvision.sighting import Dice, Piece, Shark, Sighting
 from sharkvision.survey import StripView, Survey
 
-MOST_PER_SECOND = 7.5
+MAX_FRAME_RATE = 7.5
 """Frames a second: twice as many cost twice as much and get no more calls right."""
 TOUCHED = 300
 """Square pixels of the strip, or three fish: the least that a hand on the shark covers."""
@@ -58,7 +58,7 @@ class Observer:
         if self._image is not None and self._image.shape != frame.image.shape:
             self._last = None
         self._image = frame.image
-        if self._last and 0 <= frame.t - self._last.t < 2 / 3 / MOST_PER_SECOND:
+        if self._last and 0 <= frame.t - self._last.t < 2 / 3 / MAX_FRAME_RATE:
             return replace(self._last, t=frame.t)
         if (strip := self._board.see(frame)) is None:
             return self._bridge(frame)

@@ -115,7 +115,7 @@ def pack_away(call: Call) -> None:
 @command
 def choose(call: Call, /, **changes: Any) -> None:
     call.table.preferences.choose(changes)
-    call.submit(call.table.preferences.put_to_use)
+    call.submit(call.table.preferences.apply_prepared)
 
 
 @command
@@ -145,7 +145,7 @@ def setup(call: Call, /, attended: bool = False, terminal: Terminal = "", **argu
         hints = before.updated(asked)
         call.table.loop.call(call.table.game.check_between_games)
         preferences.choose(changes)
-        call.submit(preferences.put_to_use)
+        call.submit(preferences.apply_prepared)
         call.submit(partial(guide.retry if asked.action == "retry" else guide.begin, hints=hints))
     else:
         call.submit({"next": guide.next, "bite": guide.bite, "end": guide.end}[asked.action])
@@ -173,14 +173,14 @@ def say_word(call: Call, key: str | None = None) -> None:
 @endpoints.add("PUT", "words/{key}")
 def record_word(call: Call, key: str, sound: bytes, language: LanguageCode | None = None) -> Json:
     call.table.preferences.record(key, sound, language)
-    call.submit(call.table.preferences.put_to_use)
+    call.submit(call.table.preferences.apply_prepared)
     return readings.words(call)
 
 
 @command
 def forget_words(call: Call, key: str | None = None) -> None:
     call.table.preferences.forget(key)
-    call.submit(call.table.preferences.put_to_use)
+    call.submit(call.table.preferences.apply_prepared)
 
 
 @command
@@ -216,7 +216,7 @@ def install_voice(call: Call, language: LanguageCode | None = None) -> None:
 @command
 def remove_voice(call: Call, language: LanguageCode | None = None) -> None:
     call.table.preferences.remove_voice(language)
-    call.submit(call.table.preferences.put_to_use)
+    call.submit(call.table.preferences.apply_prepared)
 
 
 @command
@@ -233,7 +233,7 @@ def reload(call: Call) -> None:
     call.table.preferences.reload()
     call.with_drive(lambda drive: drive.reload())
     call.table.history.load_match()
-    call.submit(call.table.preferences.put_to_use)
+    call.submit(call.table.preferences.apply_prepared)
 
 
 def _judge(call: Call, ruling: commands.MarkEaten | commands.Spare, game: int | None) -> None:
@@ -244,7 +244,7 @@ def _judge(call: Call, ruling: commands.MarkEaten | commands.Spare, game: int | 
         return
     is_eaten = isinstance(ruling, commands.MarkEaten)
     fish = ruling.fish if isinstance(ruling, commands.MarkEaten) else tuple(filter(None, [ruling.fish]))
-    with history.one_correction:
+    with history.correction_lock:
         entry = None if game is None else history.find(game)
         call.submit(partial(history.correct, entry=entry, fish=fish, eaten=is_eaten))
         history.archive.flushed()

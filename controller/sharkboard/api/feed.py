@@ -17,7 +17,7 @@ from sharkboard.game.phase import BETWEEN_GAMES, Phase
 from sharkboard.game.report import as_json, commentary
 from sharkboard.protocol.client import Json
 from sharkboard.protocol.errors import SharkboardError
-from sharkboard.runtime.service import Orders, Service, Snapshot
+from sharkboard.runtime.service import Actions, Service, Snapshot
 
 MAX_BEHIND, STALLED_SECONDS = 1000, 4.0
 """A follower is cut off only at both, since a burst can fill the queue of one that reads all it can."""
@@ -80,7 +80,7 @@ class Feed(Service):
         """The status may have changed with no event."""
         self._outdated = True
 
-    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Orders:
+    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Actions:
         for gone in [follower for follower in self._followers if follower.closed]:
             self._followers.remove(gone)
         if not (followers := tuple(self._followers)):

@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import Field
 
 from sharkboard.api.endpoint import JPEG, Call, Endpoints, File
-from sharkboard.game.head_starts import longest_head_start
+from sharkboard.game.head_starts import max_head_start
 from sharkboard.game.record import INTERNAL, Json
 from sharkboard.history import fairness, tables
 from sharkboard.history.clips import Replay, as_clip
@@ -87,7 +87,7 @@ def suggestion(call: Call) -> Json:
     equipment, choices = call.table.loop.snapshot.equipment, call.table.preferences.choices
     seats = {fish: player_of(fish, choices.names.get(fish)) for fish in equipment.fish}
     latest = _store(call).latest(SEARCHED_GAMES)  # The live game has no winner, so it does not count.
-    return fairness.suggest(latest, seats, choices.young, longest_head_start(equipment))
+    return fairness.suggest(latest, seats, choices.young, max_head_start(equipment))
 
 
 @endpoints.add("GET", "games/{id:int}/bites/{bite:int}/{frame:int}")

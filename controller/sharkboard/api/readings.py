@@ -98,6 +98,6 @@ def _frames(call: Call, live: bool) -> Frames:
     rig = call.table.rig
     if rig.frames is None:
         raise NotFoundError("This table has no camera.")
-    if live and (trouble := rig.camera_trouble()):
+    if live and (trouble := rig.camera_problem()):
         raise NotFoundError(trouble.text)  # An old picture would pass for a live one.
     return rig.frames

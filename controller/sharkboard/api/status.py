@@ -5,7 +5,7 @@ from dataclasses import asdict
 from sharkboard.api.table import Table
 from sharkboard.game.events import Standing
 from sharkboard.game.game import Game
-from sharkboard.game.head_starts import head_starts, longest_head_start
+from sharkboard.game.head_starts import head_starts, max_head_start
 from sharkboard.game.manoeuvres import mark_under
 from sharkboard.game.phase import Phase
 from sharkboard.game.record import GameRecord
@@ -25,7 +25,7 @@ def describe(table: Table) -> Json:
     now, frames = loop.now, rig.frames
     chase, scene, power = game.chase, game.scene, rig.drive.status()
     calibration = frames.calibration if frames else None
-    blind = rig.camera_trouble() or (None if table.setup.blinds_vision else game.blindness)
+    blind = rig.camera_problem() or (None if table.setup.blinds_vision else game.blindness)
     sound = table.speaker.state
     history = table.history
     last = history.last
@@ -46,7 +46,7 @@ def describe(table: Table) -> Json:
         "kind": game.options.game,
         "standing": _standing(table, result),
         "head_starts": head_starts(game.options if loop.under_way else game.next_options, game.equipment),
-        "longest_head_start": longest_head_start(game.equipment),
+        "longest_head_start": max_head_start(game.equipment),
         "dice": game.options.dice,
         "pace": game.options.pace,
         "seconds": round(chase.played.at(now) if chase else result.seconds if result else 0.0, 1),

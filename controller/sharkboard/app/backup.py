@@ -25,7 +25,7 @@ from sharkboard.speech.recordings import FOLDER as WORDS
 from sharkboard.speech.recordings import read_clip
 from sharkvision.calibration import load_calibration
 from sharkvision.errors import VisionError
-from sharkvision.files import UnusableFileError, drafting
+from sharkvision.files import UnusableFileError, draft_file
 
 VERSION = 1
 MANIFEST, SETTINGS, CALIBRATION = "sharkboard-backup.json", "settings.toml", "board.json"
@@ -71,8 +71,8 @@ PARTS = (
 
 
 @dataclass
-class Carried:
-    """What a backup or a restore has carried."""
+class Transferred:
+    """What a backup or a restore has copied."""
 
     parts: dict[str, None] = field(default_factory=dict)
     """Their names, in order."""
@@ -111,25 +111,25 @@ def calibration_place(settings_file: Path | None) -> Path:
         return Settings().camera.calibration_file
 
 
-def make_backup(target: Path, settings_file: Path | None, waiting: dict[str, Sequence[Json]]) -> Carried:
+def make_backup(target: Path, settings_file: Path | None, waiting: dict[str, Sequence[Json]]) -> Transferred:
     """The daemon may be running. `waiting` has the games that it could not write, by file name."""
-    carried = Carried()
+    transferred = Transferred()
     try:
         # Beside the target, since a Pi's /tmp is in memory.
-        with drafting(target) as draft, zipfile.ZipFile(draft, "w") as archive:
+        with draft_file(target) as draft, zipfile.ZipFile(draft, "w") as archive:
             for name, part, path in _sources(settings_file, waiting):
                 if part is not HISTORY:
-                    _add(archive, name, part, path, carried)
-                elif copy := _copy_history(path, draft.parent / name, waiting.get(name, ()), carried):
-                    _add(archive, name, part, copy, carried)
-            if not carried.parts:
-                why = next(iter(carried.notes), "Check that this is the right computer and user.")
+                    _add(archive, name, part, path, transferred)
+                elif copy := _copy_history(path, draft.parent / name, waiting.get(name, ()), transferred):
+                    _add(archive, name, part, copy, transferred)
+            if not transferred.parts:
+                why = next(iter(transferred.notes), "Check that this is the right computer and user.")
                 raise SharkboardError(f"There is nothing to back up in {state_folder()}. {why}")
             manifest = {"version": VERSION, "at": round(time.time()), "files": sorted(archive.namelist())}
             archive.writestr(MANIFEST, json.dumps(manifest))
     except OSError as error:
         raise unwritable(target, error) from error
-    return carried
+    return transferred
 
 
 def _sources(
@@ -149,7 +149,7 @@ def _sources(
             yield from ((name, part, folder / name) for name in sorted(names) if part_of(name))
 
 
-def _copy_history(path: Path, place: Path, waiting: Sequence[Json], carried: Carried) -> Path | None:
+def _copy_history(path: Path, place: Path, waiting: Sequence[Json], transferred: Transferred) -> Path | None:
     place.parent.mkdir(exist_ok=True)
     copy = Store(place.parent)
     try:
@@ -159,7 +159,7 @@ def _copy_history(path: Path, place: Path, waiting: Sequence[Json], carried: Car
     except SharkboardError as error:
         if error.kind in ("storage_full", "storage_unwritable") and error.figures["file"] == str(place):
             raise
-        carried.notes.append(f"Left out: {str(error).replace(str(place), str(path))}")
+        transferred.notes.append(f"Left out: {str(error).replace(str(place), str(path))}")
         place.unlink(missing_ok=True)
     for game in waiting:
         number = copy.save(GameRecord(game["uid"], tuple(game["events"])), game["id"])
@@ -168,22 +168,22 @@ def _copy_history(path: Path, place: Path, waiting: Sequence[Json], carried: Car
         ]
         copy.save_replays(number, replays)
     whole, damaged = copy.verify()
-    carried.games += whole
+    transferred.games += whole
     if damaged:
-        carried.notes.append(str(damaged_games(damaged)))
+        transferred.notes.append(str(damaged_games(damaged)))
     return place if place.exists() else None
 
 
-def _add(archive: zipfile.ZipFile, name: str, part: Part, path: Path, carried: Carried) -> None:
+def _add(archive: zipfile.ZipFile, name: str, part: Part, path: Path, transferred: Transferred) -> None:
     try:
         source = path.open("rb")
     except OSError as error:
-        carried.notes.append(f"Left out: {path} cannot be read ({error.strerror}). Check its rights.")
+        transferred.notes.append(f"Left out: {path} cannot be read ({error.strerror}). Check its rights.")
         return
     with source:
         if fault := fault_of(part, path):
-            carried.notes.append(f"Left out: {fault}")
+            transferred.notes.append(f"Left out: {fault}")
             return
         with archive.open(name, "w", force_zip64=part is HISTORY) as member:
             shutil.copyfileobj(source, member)
-    carried.parts[part.name] = None
+    transferred.parts[part.name] = None

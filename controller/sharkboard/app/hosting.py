@@ -67,7 +67,7 @@ def host_daemon(
     with host(settings, simulation, seed, language, as_daemon=True) as (loop, api):
         if broken:
             loop.faults.insert(0, broken)
-        for problem in (*loop.obstacles, loop.rig.camera_trouble()):
+        for problem in (*loop.obstacles, loop.rig.camera_problem()):
             if problem:
                 print(problem.text, file=sys.stderr)
         systemd = Systemd()

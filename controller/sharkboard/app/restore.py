@@ -16,8 +16,8 @@ from sharkboard.app.backup import (
     MANIFEST,
     SETTINGS,
     VERSION,
-    Carried,
     Part,
+    Transferred,
     calibration_place,
     fault_of,
     part_of,
@@ -56,28 +56,28 @@ def unpacked(backup: Path) -> Iterator[Files]:
         yield files
 
 
-def restore_files(files: Files, settings_file: Path) -> Carried:
+def restore_files(files: Files, settings_file: Path) -> Transferred:
     """It may be run again after a failure: what is in place already is left alone."""
-    carried, kept = Carried(), _free_folder()
+    transferred, kept = Transferred(), _free_folder()
     places = {name: state_folder() / name for name in files} | {SETTINGS: settings_file}
     if CALIBRATION in files:
         restored_settings = files[SETTINGS][1] if SETTINGS in files else None
-        places[CALIBRATION] = _place_for_calibration(restored_settings, settings_file, carried)
+        places[CALIBRATION] = _place_for_calibration(restored_settings, settings_file, transferred)
     for name, (part, path) in files.items():
         place = places[name]
         try:
             if part is HISTORY or part.merge:
-                _merge(part, path, place, kept / name, carried)
+                _merge(part, path, place, kept / name, transferred)
             elif _replace(path, place.resolve(), kept / name) and name == SETTINGS:
-                carried.notes.append("The settings are new. Check their pins, and restart Sharkboard.")
+                transferred.notes.append("The settings are new. Check their pins, and restart Sharkboard.")
         except OSError as error:
             raise SharkboardError(f"{unwritable(place, error)} Then restore again.") from error
         except (SharkboardError, UnusableFileError) as error:
             raise SharkboardError(f"{str(error).rstrip('.')}. Then restore again.") from error
-        carried.parts[part.name] = None
+        transferred.parts[part.name] = None
     if kept.exists():
-        carried.notes.append(f"What was replaced is kept in {kept}.")
-    return carried
+        transferred.notes.append(f"What was replaced is kept in {kept}.")
+    return transferred
 
 
 def _extract(backup: Path, bundle: Bundle, folder: Path) -> Files:
@@ -128,14 +128,16 @@ def _free_folder() -> Path:
     return next(path for n in itertools.count(1) if not (path := Path(f"{day}-{n}")).exists())
 
 
-def _place_for_calibration(restored: Path | None, own: Path, carried: Carried) -> Path:
+def _place_for_calibration(restored: Path | None, own: Path, transferred: Transferred) -> Path:
     """A backup chooses no place outside the state folder that this computer does not use already."""
     current = calibration_place(own)
     wanted = calibration_place(restored) if restored else current
     if wanted == current or wanted.resolve().is_relative_to(state_folder().resolve()):
         return wanted
     place = state_folder() / CALIBRATION
-    carried.notes.append(f"The calibration is in {place}. Move it to {wanted}, where the settings expect it.")
+    transferred.notes.append(
+        f"The calibration is in {place}. Move it to {wanted}, where the settings expect it."
+    )
     return place
 
 
@@ -154,7 +156,7 @@ def _copy(path: Path, place: Path) -> None:
         shutil.copyfileobj(source, file)
 
 
-def _merge(part: Part, path: Path, place: Path, kept: Path, carried: Carried) -> None:
+def _merge(part: Part, path: Path, place: Path, kept: Path, transferred: Transferred) -> None:
     """A damaged file in place is set aside. The merging names any other fault of it."""
     if place.exists() and (fault := fault_of(part, place)) and fault.kind == "storage_damaged":
         kept.parent.mkdir(parents=True, exist_ok=True)
@@ -163,8 +165,8 @@ def _merge(part: Part, path: Path, place: Path, kept: Path, carried: Carried) ->
         part.merge(path, place)
         return
     merged = Store(place.parent).merge(Store(path.parent))
-    carried.games += merged["added"]
+    transferred.games += merged["added"]
     if merged["known"]:
-        carried.notes.append(f"Games that were here already: {merged['known']}.")
+        transferred.notes.append(f"Games that were here already: {merged['known']}.")
     if merged["damaged"]:
-        carried.notes.append(f"Games that are damaged in the backup: {merged['damaged']}.")
+        transferred.notes.append(f"Games that are damaged in the backup: {merged['damaged']}.")

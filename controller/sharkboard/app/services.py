@@ -12,7 +12,7 @@ from sharkboard.devices.button import Button
 from sharkboard.game.events import Notice
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.runtime.loop import Loop
-from sharkboard.runtime.service import Orders, Snapshot
+from sharkboard.runtime.service import Actions, Snapshot
 from sharkboard.services.button import ButtonControl
 from sharkboard.settings.sections import Settings
 from sharkboard.speech.announcer import Announcer
@@ -79,7 +79,7 @@ def _say_how_to_pair(api: Api, announcer: Announcer) -> None:
         for part in line.parts:  # The letters of a host's name are not made beforehand.
             voice.clip(part)
 
-    def say(snapshot: Snapshot) -> Orders:
+    def say(snapshot: Snapshot) -> Actions:
         announcer.say(snapshot.now, line)
         return ()
 

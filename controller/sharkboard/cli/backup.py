@@ -14,7 +14,7 @@ from sharkboard.protocol import client, paths
 from sharkboard.protocol.errors import SharkboardError
 
 if TYPE_CHECKING:
-    from sharkboard.app.backup import Carried
+    from sharkboard.app.backup import Transferred
 
 
 def backup(
@@ -36,15 +36,15 @@ def backup(
             waiting[f"{paths.SIMULATED}/{NAME}" if simulated else NAME] = client.ask("waiting_games")["games"]
     except SharkboardError as error:
         notes.append(f"Left out: any game that the daemon has not yet written. {error}")
-    carried = make_backup(file.resolve(), settings or paths.settings_file(), waiting)
-    carried.notes += notes
+    transferred = make_backup(file.resolve(), settings or paths.settings_file(), waiting)
+    transferred.notes += notes
     if as_json:
-        _print_json(file, carried, simulated)
+        _print_json(file, transferred, simulated)
     else:
-        print(f"Saved in {file}: {carried}.")
-    for note in carried.notes:
+        print(f"Saved in {file}: {transferred}.")
+    for note in transferred.notes:
         print(note, file=sys.stderr)
-    raise typer.Exit(ExitCode.WARNING if carried.notes else ExitCode.OK)
+    raise typer.Exit(ExitCode.WARNING if transferred.notes else ExitCode.OK)
 
 
 def restore(
@@ -62,18 +62,23 @@ def restore(
             message = "A game or a set-up is under way. Nothing was changed. End it, and restore again."
             raise SharkboardError(message, kind="busy")
         try:
-            carried = restore_files(files, settings or paths.settings_file() or paths.new_settings_file())
+            transferred = restore_files(files, settings or paths.settings_file() or paths.new_settings_file())
         finally:
             if running:
                 _reload()
     if as_json:
-        _print_json(file, carried, bool(running and running["simulated"]))
+        _print_json(file, transferred, bool(running and running["simulated"]))
     else:
-        print(f"Restored: {carried}.", *carried.notes, sep="\n")
+        print(f"Restored: {transferred}.", *transferred.notes, sep="\n")
 
 
-def _print_json(file: Path, carried: "Carried", simulated: bool) -> None:
-    fields = {"file": str(file), "parts": list(carried.parts), "games": carried.games, "notes": carried.notes}
+def _print_json(file: Path, transferred: "Transferred", simulated: bool) -> None:
+    fields = {
+        "file": str(file),
+        "parts": list(transferred.parts),
+        "games": transferred.games,
+        "notes": transferred.notes,
+    }
     print_json(fields, simulated=simulated)
 
 

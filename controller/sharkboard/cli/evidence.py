@@ -14,7 +14,7 @@ from sharkboard.game.events import Doubt, Eaten, Event, Moved, Roll
 from sharkboard.game.report import commentary
 from sharkboard.protocol.errors import SharkboardError
 from sharkvision.frame import Frame
-from sharkvision.observer import MOST_PER_SECOND, Observer
+from sharkvision.observer import MAX_FRAME_RATE, Observer
 from sharkvision.overlay import draw_sighting
 from sharkvision.sighting import Sighting
 from sharkvision.sources.clip import ClipWriter, check_clip_name
@@ -41,7 +41,7 @@ class AnnotatedFilm:
         self._seconds += min(max(frame.t - self._last_t, 0), _MAX_GAP_SECONDS)
         self._last_t = frame.t
         drawn = Frame(self._seconds, draw_sighting(frame.image, observer, sighting, captions))
-        self._writer = self._writer or ClipWriter(self._path, drawn, MOST_PER_SECOND)
+        self._writer = self._writer or ClipWriter(self._path, drawn, MAX_FRAME_RATE)
         self._writer.write(drawn)
 
     def close(self) -> None:
@@ -103,6 +103,6 @@ class BiteClips:
 
 
 def _save(path: Path, frames: Sequence[Frame]) -> None:
-    with closing(ClipWriter(path, frames[0], MOST_PER_SECOND)) as writer:
+    with closing(ClipWriter(path, frames[0], MAX_FRAME_RATE)) as writer:
         for frame in frames:
             writer.write(frame)

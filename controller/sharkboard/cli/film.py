@@ -29,12 +29,12 @@ def open_film(
     return open_camera(camera or wanted.source, wanted.size, wanted.fps, wanted.mains_hertz, cropped)
 
 
-def from_camera(camera: LiveCamera, most_per_second: float = math.inf) -> Iterator[Frame | None]:
+def from_camera(camera: LiveCamera, max_rate: float = math.inf) -> Iterator[Frame | None]:
     """Frames timed from the first, and None for each moment without one. Says when the camera fails."""
     origin, reported, due = None, None, 0.0
     while True:
         time.sleep(max(due - time.monotonic(), 0))
-        due = time.monotonic() + 1 / most_per_second
+        due = time.monotonic() + 1 / max_rate
         frame = camera.newest(STALE_SECONDS)
         if (trouble := camera.trouble()) != reported:
             reported = trouble
@@ -45,15 +45,15 @@ def from_camera(camera: LiveCamera, most_per_second: float = math.inf) -> Iterat
         yield frame
 
 
-def with_progress(video: VideoFile, most_per_second: float) -> Iterator[Frame]:
+def with_progress(video: VideoFile, max_rate: float) -> Iterator[Frame]:
     """Shows a bar if a person is watching."""
     if not (sys.stderr.isatty() and sys.stdout.isatty()):
-        yield from video.frames(most_per_second)
+        yield from video.frames(max_rate)
         return
     from rich.progress import Progress
 
     with Progress(transient=True) as progress:
         task = progress.add_task("Watching", total=video.seconds or None)
-        for frame in video.frames(most_per_second):
+        for frame in video.frames(max_rate):
             progress.update(task, completed=frame.t)
             yield frame

@@ -21,7 +21,7 @@ from sharkboard.protocol.errors import NotFoundError, SharkboardError
 from sharkboard.protocol.languages import colour_named
 from sharkboard.protocol.paths import SIMULATED, state_folder
 from sharkboard.settings.backlog import unwritable
-from sharkvision.files import drafting
+from sharkvision.files import draft_file
 
 _SOURCES = {
     "referee": ", said the referee",
@@ -177,7 +177,7 @@ def _save_clip(store: Store, game: int, path: Path, force: bool) -> tuple[Json, 
         )
     exit_on_signals()
     try:
-        with drafting(path) as draft:
+        with draft_file(path) as draft:
             draft.write_bytes(as_clip(replays[-1]))
     except OSError as error:
         raise unwritable(path, error) from error

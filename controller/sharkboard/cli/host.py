@@ -50,7 +50,7 @@ def host(
         hosting.host(settings, None, None, language, as_daemon=True) as (loop, api),
     ):
         by_phone = loop.rig.phone_camera is not None
-        for problem in (*loop.faults, None if by_phone else loop.rig.camera_trouble()):
+        for problem in (*loop.faults, None if by_phone else loop.rig.camera_problem()):
             if problem:
                 raise SharkboardError(problem.text)
         # The screen stays on too, since it shows the QR code.

@@ -21,7 +21,7 @@ from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.rules import DRAW_SECONDS
 from sharkvision.calibration import load_calibration
 from sharkvision.frame import Frame
-from sharkvision.observer import MOST_PER_SECOND, Observer
+from sharkvision.observer import MAX_FRAME_RATE, Observer
 from sharkvision.sighting import Sighting
 from sharkvision.sources.video import VideoFile
 
@@ -82,7 +82,7 @@ def referee(
             else:
                 print("Watching. Ctrl-C ends.", file=sys.stderr)
                 spectator = Spectator(observer.calibration.track, chosen.game.draw_seconds)
-                output.watch(filter(None, from_camera(film, MOST_PER_SECOND)), observer, spectator.watch)
+                output.watch(filter(None, from_camera(film, MAX_FRAME_RATE)), observer, spectator.watch)
 
 
 @dataclass
@@ -117,7 +117,7 @@ class _Output:
 
 
 def _referee_video(video: VideoFile, observer: Observer, draw_seconds: float, output: _Output) -> None:
-    frames = video.frames(MOST_PER_SECOND) if output.json_lines else with_progress(video, MOST_PER_SECOND)
+    frames = video.frames(MAX_FRAME_RATE) if output.json_lines else with_progress(video, MAX_FRAME_RATE)
     spectator = Spectator(observer.calibration.track, draw_seconds)
     output.watch(frames, observer, spectator.watch)
     if not output.found_board:

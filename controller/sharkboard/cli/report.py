@@ -12,7 +12,7 @@ from sharkboard.cli.output import check_output_file, print_json
 from sharkboard.protocol import client
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.settings.backlog import unwritable
-from sharkvision.files import drafting
+from sharkvision.files import draft_file
 
 
 def report(
@@ -27,7 +27,7 @@ def report(
     exit_on_signals()
     kept = client.ask("report")
     try:
-        with drafting(out) as draft, draft.open("wb") as file:
+        with draft_file(out) as draft, draft.open("wb") as file:
             file.writelines(client.fetch("report.zip"))
     except OSError as error:
         raise unwritable(out, error) from error

@@ -30,7 +30,7 @@ class Mixer:
                 self._fading = (end * _FADE[: len(end)]).astype(np.int16)
             self._effect = samples
 
-    def hush(self) -> None:
+    def stop_speaking(self) -> None:
         with self._mixing:
             self._words = self._effect = self._fading = SILENCE
 

@@ -64,7 +64,7 @@ class PicoMeter(Meter):
             volts=max(newest.volts - self._offset, 0) * COUNT_VOLTS * self._settings.divider,
             amps=self._amps(newest.shunt) if measured else None,
             peak_amps=self._amps(max(report.peak for report in reports)) if measured else None,
-            trip=self.trip if self._is_news(newest) else None,
+            trip=self.trip if self._is_new_report(newest) else None,
         )
         self._last = newest
         return reading
@@ -88,7 +88,7 @@ class PicoMeter(Meter):
             self.problem, self.firmware, self.outdated = UNPLUGGED, None, False
             port.close()
 
-    def _is_news(self, report: Report) -> bool:
+    def _is_new_report(self, report: Report) -> bool:
         if self._last is None:
             # A Pico is found just powered, or lapsed because the program before this one has ended.
             return report.state not in ("reset", "lapsed")

@@ -66,7 +66,7 @@ def list_cards() -> list[SoundCard]:
     )
 
 
-def in_order_of_trial(cards: Sequence[SoundCard], wanted: str) -> list[SoundCard]:
+def candidate_cards(cards: Sequence[SoundCard], wanted: str) -> list[SoundCard]:
     """ALSA's default is only card 0 again, unless a person has set it or the kernel lists no card."""
     default = [ALSA_DEFAULT] if not cards or wanted == ALSA_DEFAULT.id or ALSA_SETTINGS.exists() else []
     return sorted(_best_first([DESKTOP, *cards, *default]), key=lambda card: not card.is_named(wanted))
@@ -83,7 +83,7 @@ def open_card(card: SoundCard, stream: Generator[bytes, int, None]) -> miniaudio
         device.start(stream)
     except miniaudio.MiniaudioError:
         return None
-    _turn_up(card)
+    _unmute(card)
     return device
 
 
@@ -109,7 +109,7 @@ def _without_stderr() -> Iterator[None]:
         os.close(kept)
 
 
-def _turn_up(card: SoundCard) -> None:
+def _unmute(card: SoundCard) -> None:
     """Many cards come up muted or very low. The family's volume is applied to the samples instead."""
     if card.socket in ("desktop", "default"):
         return

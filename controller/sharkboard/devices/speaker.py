@@ -9,7 +9,7 @@ import threading
 import miniaudio
 
 from sharkboard.devices.mixer import Mixer
-from sharkboard.devices.sound_cards import DESKTOP, SoundCard, in_order_of_trial, list_cards, open_card
+from sharkboard.devices.sound_cards import DESKTOP, SoundCard, candidate_cards, list_cards, open_card
 from sharkboard.protocol.audio import SpeakerState
 from sharkboard.protocol.problems import Problem
 
@@ -40,14 +40,14 @@ class CardSpeaker(Mixer):
                 self._release()  # First, since two names may lead to one card.
             self._wanted, self.volume = wanted, volume
             if not self._card:
-                self._take_the_best()
+                self._select_card()
 
     def poll(self) -> None:
         with self._switching:
             if not self.pulled:
                 self._release()
             self.pulled = False
-            self._take_the_best()
+            self._select_card()
 
     def close(self) -> None:
         self._closing.set()
@@ -58,9 +58,9 @@ class CardSpeaker(Mixer):
         while not self._closing.wait(POLL_SECONDS):
             self.poll()
 
-    def _take_the_best(self) -> None:
+    def _select_card(self) -> None:
         cards = list_cards()
-        for card in in_order_of_trial(cards, self._wanted) if self.volume else []:
+        for card in candidate_cards(cards, self._wanted) if self.volume else []:
             if card == self._card or self._switch_to(card):
                 break
         problem = _problem(self._card, cards, self._wanted) if self.volume else None
@@ -71,7 +71,7 @@ class CardSpeaker(Mixer):
         if card == DESKTOP and self._has_desktop is False:
             return False
         if not self._card:
-            self.hush()
+            self.stop_speaking()
         device = open_card(card, self.stream())
         if card == DESKTOP and self._has_desktop is None:
             self._has_desktop = device is not None

@@ -12,9 +12,9 @@ from sharkboard.power.diagnosis import Finding, failed, passed, warned
 from sharkboard.settings.sections import CameraSettings
 from sharkvision.calibration import Calibration, load_calibration
 from sharkvision.frame import Array, Frame
-from sharkvision.observer import MOST_PER_SECOND, Observer
+from sharkvision.observer import MAX_FRAME_RATE, Observer
 
-FRAME_SECONDS = 1 / MOST_PER_SECOND
+FRAME_SECONDS = 1 / MAX_FRAME_RATE
 COMFORTABLE_SECONDS = 0.75 * FRAME_SECONDS
 """Leaves room for a busier table, the voice and the page."""
 MAX_FRAME_SECONDS = 0.22

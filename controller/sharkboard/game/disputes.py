@@ -90,7 +90,7 @@ class Disputes:
         self.asked = replace(self._queue.pop(fish), t=now)
         return self.asked
 
-    def obey(self, ruling: Ruling, now: float) -> tuple[list[Event], str | None]:
+    def execute(self, ruling: Ruling, now: float) -> tuple[list[Event], str | None]:
         """Also returns the reason to pause, if a call is overruled or put in doubt."""
         named = fish_meant(fish_named(ruling), self.asked.fish if self.asked else None)
         for fish in named:

@@ -19,7 +19,7 @@ from sharkboard.game.equipment import Equipment
 from sharkboard.game.events import Event
 from sharkboard.game.flaws import flaw_problem
 from sharkboard.game.head_starts import head_starts
-from sharkboard.game.lineup import check_dice, choose_players, fewest_players
+from sharkboard.game.lineup import check_dice, choose_players, min_players
 from sharkboard.game.match import MAX_BREAK_SECONDS, Outcome, options_for
 from sharkboard.game.phase import BETWEEN_GAMES, NEXT_PHASES, UNDER_WAY, Phase
 from sharkboard.game.referee import Referee
@@ -143,7 +143,7 @@ class Game:
             case Phase.IDLE | Phase.OVER:
                 if now - self._since > MAX_BREAK_SECONDS:
                     news += self._end_match(now)
-                news += self._look_out(now)
+                news += self._watch_for_manual_start(now)
             case Phase.PAUSED:
                 news += self._await_camera(now)
             case Phase.WAITING:
@@ -159,7 +159,7 @@ class Game:
                 news += self._with_head_starts(outcome) if outcome else []
         return news
 
-    def obey(self, command: Command, now: float, arrived: float) -> list[Event]:
+    def execute(self, command: Command, now: float, arrived: float) -> list[Event]:
         """Raises RefusedError, with nothing changed, if it cannot."""
         self._sense(now)
         if isinstance(command, commands.Halt):
@@ -287,11 +287,11 @@ class Game:
         check_dice(options, self.equipment)
         again = self._outcome.drawn or (self.match and options.game == "match")
         named = command.fish or (self._outcome.players if again and not self.scene else ())
-        self._players = choose_players(named, self.equipment, self.scene, fewest_players(options))
+        self._players = choose_players(named, self.equipment, self.scene, min_players(options))
         ended = [] if options.game == "match" else self._end_match(now)
         self.match = options if options.game == "match" else None
         self.options, self.chase, self._outcome = options, None, Outcome(self._players)
-        news = self._go_on(consent, now)
+        news = self._continue(consent, now)
         # Not before a countdown, where it would call hands to a shark that is about to start.
         return [*ended, *(self._head_starts(options, now) if self._by_hand and news else ()), *news]
 
@@ -301,7 +301,7 @@ class Game:
         if (manoeuvre := manoeuvres.plan(command, self.equipment, self.usual_options, self.scene)) is None:
             return self._with_head_starts(manoeuvres.parked(now))
         self.chase, self.manoeuvre = None, manoeuvre
-        return self._go_on(consent, now)
+        return self._continue(consent, now)
 
     def _with_head_starts(self, outcome: Event) -> list[Event]:
         parked = outcome == manoeuvres.parked(outcome.t)
@@ -316,14 +316,14 @@ class Game:
         if self.chase and self.phase is Phase.OVER:
             self.chase.disputes.reopen(self._outcome.still_in, now)
             self._outcome = Outcome()
-            return [events.Reopened(now), *self._go_on(consent, now)]
+            return [events.Reopened(now), *self._continue(consent, now)]
         if doubt := self.doubt:
             self.interlock.accept(consent)
             self._enter(Phase.DOUBT, now)
             return [replace(doubt, t=now)]
-        return self._go_on(consent, now)
+        return self._continue(consent, now)
 
-    def _go_on(self, consent: Consent, now: float) -> list[Event]:
+    def _continue(self, consent: Consent, now: float) -> list[Event]:
         if self._by_hand:
             return self._ask_for_the_switch(now)
         self.interlock.accept(consent)
@@ -363,15 +363,15 @@ class Game:
         self._said_camera_back = True
         return [events.Notice(now, "camera_back", "The board is in view again. Resume when ready.")]
 
-    def _look_out(self, now: float) -> list[Event]:
+    def _watch_for_manual_start(self, now: float) -> list[Event]:
         """Without a motor, a game starts when a person switches the shark on."""
         if self.equipment.motor or not self.scene or self.blindness:
             return []
         set_off, self._shark_stood = self._shark_stood and self.scene.swimming, not self.scene.swimming
-        if not set_off or not fewest_players(self.next_options) <= len(self.scene.players) <= MAX_PLAYERS:
+        if not set_off or not min_players(self.next_options) <= len(self.scene.players) <= MAX_PLAYERS:
             return []
         try:
-            return self._start(commands.Start(), Consent(now), now) + self._set_off(now)
+            return self._start(commands.Start(), Consent(now), now) + self._start_running(now)
         except RefusedError as error:
             return [events.Notice.of(now, error.problem)]
 
@@ -379,7 +379,7 @@ class Game:
         if not self._by_hand:
             self._enter(Phase.COUNTDOWN, now)
         elif self.scene and self.scene.swimming:
-            return self._set_off(now)
+            return self._start_running(now)
         elif now - self._since > MAX_WAIT_SECONDS and (self.chase or self.manoeuvre):
             return self._stop("left", now)
         return []
@@ -393,9 +393,9 @@ class Game:
         if left := self.interlock.next_count():
             self._since = now
             return [events.Countdown(now, left)]
-        return self._set_off(now)
+        return self._start_running(now)
 
-    def _set_off(self, now: float) -> list[Event]:
+    def _start_running(self, now: float) -> list[Event]:
         if not self._enter(Phase.RUNNING if self.manoeuvre else Phase.PLAYING, now) or self.manoeuvre:
             return []
         if self.chase:
@@ -424,7 +424,7 @@ class Game:
     def _dispute(self, command: commands.Ruling, now: float) -> list[Event]:
         if self.chase is None or self.phase is Phase.OVER:
             raise RefusedError.of(NO_GAME)
-        news, pause_reason = self.chase.disputes.obey(command, now)
+        news, pause_reason = self.chase.disputes.execute(command, now)
         if not isinstance(command, commands.RaiseDoubt):
             self.interlock.answered()
         if pause_reason:

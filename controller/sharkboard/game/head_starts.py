@@ -6,25 +6,25 @@ from sharkboard.protocol.options import Options
 
 # Shares of the track, from the start line.
 YOUNG_START = 1 / 2
-FURTHEST_START = 2 / 3  # beyond it stands the shark's tail
+MAX_START = 2 / 3  # beyond it stands the shark's tail
 USUAL_START = 5 / 24  # a guess, for a table with no camera
 
 
 def head_starts(options: Options, equipment: Equipment) -> dict[str, int]:
     """Of the fish in the box that have one. Where the track is short, the young give up what they share."""
-    longest = longest_head_start(equipment)
+    longest = max_head_start(equipment)
     own = {fish: min(options.head_start.get(fish, 0), longest) for fish in equipment.fish}
     shared = min(_way_to(YOUNG_START, equipment), longest - max(own.values())) if options.young else 0
     return {fish: spaces + shared for fish, spaces in own.items() if spaces + shared}
 
 
-def longest_head_start(equipment: Equipment) -> int:
-    return _way_to(FURTHEST_START, equipment)
+def max_head_start(equipment: Equipment) -> int:
+    return _way_to(MAX_START, equipment)
 
 
 def check_head_starts(options: Options, equipment: Equipment) -> None:
     """For what a person has just asked for. One that was stored for another board is cut to fit."""
-    longest = longest_head_start(equipment)
+    longest = max_head_start(equipment)
     if max(options.head_start.values(), default=0) > longest:
         message = f"This track has room for a head start of {longest} spaces at most. Choose a shorter one."
         raise RefusedError("head_start_too_long", message, most=longest)

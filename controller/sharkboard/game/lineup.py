@@ -18,7 +18,7 @@ def check_dice(options: Options, equipment: Equipment) -> None:
         raise RefusedError("no_dice", "No dice were seen in the set-up. Run it again, or choose other dice.")
 
 
-def fewest_players(options: Options) -> int:
+def min_players(options: Options) -> int:
     return 1 if options.game == "survival" else MIN_PLAYERS
 
 
@@ -29,7 +29,7 @@ def start_of(arguments: Mapping[str, object], equipment: Equipment, usual: Optio
     options = {key: value for key, value in play if key in named and key in Options.model_fields}
     _check_in_box((*play.head_start, *play.small), equipment)
     check_head_starts(play, equipment)
-    players = _named_players(play.players, play.fish, equipment, fewest_players(usual.replace(options)))
+    players = _named_players(play.players, play.fish, equipment, min_players(usual.replace(options)))
     return Start(players, options)
 
 

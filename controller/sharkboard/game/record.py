@@ -129,7 +129,7 @@ class GameRecord:
             return len(self.events) > shared
         return _corrected_at(self) > _corrected_at(other)
 
-    def check_plays(self, fish: str) -> None:
+    def check_is_player(self, fish: str) -> None:
         if fish not in self.players:
             message = f"No {fish} fish played in this game. Choose from {', '.join(self.players)}."
             raise SharkboardError(message, "which_fish")
@@ -153,7 +153,7 @@ def correct(
     unless it answers the doubt about the fish `in_doubt`.
     """
     for one in fish:
-        record.check_plays(one)
+        record.check_is_player(one)
     together = max(_covered_at(record, one, t) for one in fish)
     calls: list[Event] = [
         Eaten(t, one, together, "people") if eaten else Spared(t, one, "people")

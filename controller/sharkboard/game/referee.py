@@ -27,7 +27,7 @@ SUSPECTED = 0.15
 CLEARED = 0.03
 ASK_AFTER_SECONDS = 2.0
 """And three times as long while people are in the way, or the fish has most likely been taken away."""
-STOCKTAKE_SECONDS = 0.6
+REACQUIRE_SECONDS = 0.6
 """After a gap in the frames, the fish that are in view have been found by then."""
 MAX_SHARK_SPEED = 0.8  # spaces a second
 MIN_SHARPNESS = 0.1
@@ -135,8 +135,8 @@ class _FishJudge:
             return calls
         bite.covered_at = self._covered_at or bite.covered_at
         bite.waited += look.seconds / (3 if look.sighting.hands or fish.eaten < SUSPECTED else 1)
-        if t - self._gap_ended < STOCKTAKE_SECONDS + look.seconds:  # Waiting sheds no light on a gap.
-            bite.waited = ASK_AFTER_SECONDS * (t - self._gap_ended >= STOCKTAKE_SECONDS)
+        if t - self._gap_ended < REACQUIRE_SECONDS + look.seconds:  # Waiting sheds no light on a gap.
+            bite.waited = ASK_AFTER_SECONDS * (t - self._gap_ended >= REACQUIRE_SECONDS)
         # Once the players have been asked about a hand, only a new sight of the fish can settle it.
         left_to_players = bite.call and self._hand_came and self._seen_at < bite.call.t
         if self._is_sure(look) and not left_to_players:

@@ -15,7 +15,7 @@ from sharkboard.game.report import as_json
 from sharkboard.game.stopwatch import Stopwatch
 from sharkboard.history.story import story_of
 
-ODD = (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError)
+MALFORMED_ERRORS = (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError)
 """What is raised when something that is no record is read as one."""
 _FIRST_RELEASE: Json = {"kind": "classic", "young": False, "head_start": {}}  # which did not store these
 _HALTS = ("paused", "doubt", *VERDICTS)
@@ -35,7 +35,7 @@ class _Summary(BaseModel, strict=True):
 
 
 def checked(record: GameRecord | None) -> GameRecord:
-    """Raises one of ODD unless all that is worked out from a record can be, and can be sent on."""
+    """Raises one of MALFORMED_ERRORS unless all that derives from a record can be computed and sent on."""
     if record is None:
         raise ValueError("a damaged record")
     _Summary.model_validate(game := record.summary)
@@ -51,7 +51,7 @@ def convert(rows: Iterable[tuple[int, bytes, bytes]]) -> Iterator[tuple[int, Gam
     rounds: list[GameRecord] = []
     repeats: Counter[str] = Counter()  # A simulated table can play the same game twice.
     for number, *texts in rows:
-        with suppress(*ODD):
+        with suppress(*MALFORMED_ERRORS):
             old, events = map(json.loads, texts)
             digest = _digest(old, events)
             record = checked(_record(f"{digest}-{repeats[digest]}", old, events))

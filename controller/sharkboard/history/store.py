@@ -169,7 +169,10 @@ class Store:
 
     def merge(self, other: "Store") -> Counter[str]:
         """Takes what only `other` has, all or none. Counts its games as `added`, `known` or `damaged`."""
-        from sharkboard.history.importing import ODD, checked  # It needs pydantic, which is slow to import.
+        from sharkboard.history.importing import (  # It needs pydantic, which is slow to import.
+            MALFORMED_ERRORS,
+            checked,
+        )
 
         counts: Counter[str] = Counter()
         with other._transaction() as source, self._transaction(write=True) as db:
@@ -177,7 +180,7 @@ class Store:
                 try:
                     record, replays = checked(_record(source, number)), _replays(source, number)
                     played = min(int(played), 2**37)
-                except (*DAMAGE, *ODD):
+                except (*DAMAGE, *MALFORMED_ERRORS):
                     counts["damaged"] += 1
                     continue
                 here, added = put(db, record, number, played)

@@ -1,7 +1,7 @@
 """The one gate before the motor. Every countdown and every switching on passes it, and it alone says no.
 
 A start takes time: the request waits in queues, and a countdown follows. Meanwhile someone may press Stop,
-the process may freeze, or the camera may go dark. So a request is no order. It is a `Consent`, stamped with
+the process may freeze, or the camera may go dark. So a request is only a `Consent`, stamped with
 its arrival, and it is checked against the `Conditions` anew at every step for as long as it stands. The game
 says what it wants of the motor with a `Demand`, and pauses when `fault` names a problem.
 
@@ -60,7 +60,7 @@ class Consent:
     arrived: float
     """When the request reached the program, which may be long before the loop takes it up."""
     sight: Sight = Sight.NOTHING
-    despite: tuple[str, ...] = ()
+    ignored_obstacles: tuple[str, ...] = ()
     """The kinds of obstacle that do not matter to this run."""
 
 
@@ -89,7 +89,7 @@ class Interlock:
         self._halted_at = self._thawed_at = -math.inf
         self._since = self._waiting_since = self._frame_delay = 0.0
         self._counts_left = self._restarts = 0
-        self._by_itself = False
+        self._automatic = False
 
     @property
     def motor_on(self) -> bool:
@@ -116,7 +116,7 @@ class Interlock:
 
     def refusal(self, consent: Consent) -> Problem | None:
         """Why this consent may start nothing."""
-        return self._stale(consent) or self._objection(consent)
+        return self._stale(consent) or self._veto(consent)
 
     def accept(self, consent: Consent) -> None:
         """The caller has checked that it has no `refusal`."""
@@ -130,7 +130,7 @@ class Interlock:
         """Why the consent that stands is void from now on. The game then pauses."""
         if self._consent is None:
             return None
-        return self._objection(self._consent) or self._overdue() or self._unattended()
+        return self._veto(self._consent) or self._overdue() or self._unattended()
 
     def request(self, demand: Demand) -> bool:
         """Whether the demand is granted. To switch off always is."""
@@ -144,7 +144,7 @@ class Interlock:
         elif demand is Demand.WAIT and before is not Demand.COUNT:
             self._restarts, self._waiting_since = self._restarts + 1, now
         elif demand is Demand.COUNT:
-            self._counts_left, self._by_itself = COUNT_FROM, before is Demand.WAIT
+            self._counts_left, self._automatic = COUNT_FROM, before is Demand.WAIT
         self.demand, self._since = demand, now
         return True
 
@@ -158,7 +158,7 @@ class Interlock:
 
     def waits_for_hands(self) -> bool:
         """The shark would start by itself, and a hand is in view."""
-        counting = self.demand is Demand.COUNT and self._by_itself
+        counting = self.demand is Demand.COUNT and self._automatic
         return self._conditions.hands and (counting or self.demand in (Demand.WAIT, Demand.REST))
 
     def blindness(self, sight: Sight, seconds: float = STALE_SECONDS) -> Problem | None:
@@ -180,12 +180,12 @@ class Interlock:
             return demand is Demand.RUN and not self._still_counting()
         return self.demand in (Demand.RUN, Demand.REST)
 
-    def _objection(self, consent: Consent) -> Problem | None:
+    def _veto(self, consent: Consent) -> Problem | None:
         return (
             self._frozen(consent)
-            or self._overtaken(consent)
+            or self._halted_since(consent)
             or self._obstructed(consent)
-            or self._unfit()
+            or self._power_fault()
             or self._blind(consent)
             or self._picture_old(consent)
         )
@@ -207,17 +207,18 @@ class Interlock:
             "`sharkboard doctor`.",
         )
 
-    def _overtaken(self, consent: Consent) -> Problem | None:
+    def _halted_since(self, consent: Consent) -> Problem | None:
         if consent.arrived >= self._halted_at:
             return None
         return Problem("stopped", "The game was stopped before it began.")
 
     def _obstructed(self, consent: Consent) -> Problem | None:
         return next(
-            (found for found in self._conditions.obstacles if found.kind not in consent.despite), None
+            (found for found in self._conditions.obstacles if found.kind not in consent.ignored_obstacles),
+            None,
         )
 
-    def _unfit(self) -> Problem | None:
+    def _power_fault(self) -> Problem | None:
         return self._conditions.power
 
     def _blind(self, consent: Consent) -> Problem | None:

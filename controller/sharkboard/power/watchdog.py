@@ -76,7 +76,7 @@ class Watchdog:
         level = self._filter.add(t, reading.volts, reading.amps, loaded)
         if level is None:
             return []
-        self._volts = volts = self._believed_volts(level)
+        self._volts = volts = self._trusted_volts(level)
         self._amps = level.amps and max(level.amps, 0.0)
         if volts <= self._settings.stop_volts and level.newest_volts <= NO_PACK_VOLTS:
             volts = 0.0  # The pack is being switched off, and is not flat.
@@ -152,7 +152,7 @@ class Watchdog:
             return PackState.WRONG_VOLTAGE
         return PackState.FLAT if volts <= self._settings.stop_volts else self.pack.worn
 
-    def _believed_volts(self, level: Level) -> float:
+    def _trusted_volts(self, level: Level) -> float:
         """In a slow log, one clearly low row from a pack that is known to be low is its end, not a glitch."""
         if (
             self.pack.worn is PackState.LOW
@@ -226,14 +226,14 @@ class Watchdog:
         longest = KNEE_SMOOTHING_SECONDS if self._cells.knee else MAX_SMOOTHING_SECONDS
         slow = min(pack.loaded_seconds / 100, longest)
         weight = max(weight, 1 - exp(-level.seconds / max(slow, SMOOTHING_SECONDS)))
-        pack.loaded_volts = _toward(pack.loaded_volts, volts, weight)
+        pack.loaded_volts = _smooth(pack.loaded_volts, volts, weight)
         if level.amps is None or level.amps < FLOWING_AMPS:
             return
-        pack.loaded_amps = _toward(pack.loaded_amps, level.amps, weight)
+        pack.loaded_amps = _smooth(pack.loaded_amps, level.amps, weight)
         if pack.used_mah is None:
             pack.used_mah = used_before(self._cells, volts, level.amps) + level.mah
         if self._just_rested and pack.resting_volts is not None:
-            pack.ohms = _toward(pack.ohms, max(pack.resting_volts - volts, 0) / level.amps, 0.3)
+            pack.ohms = _smooth(pack.ohms, max(pack.resting_volts - volts, 0) / level.amps, 0.3)
         self._just_rested = False
 
     def _warn_volts(self) -> float:
@@ -251,5 +251,5 @@ class Watchdog:
         return volts + 0.005
 
 
-def _toward(old: float | None, new: float, weight: float) -> float:
+def _smooth(old: float | None, new: float, weight: float) -> float:
     return new if old is None else old + weight * (new - old)

@@ -45,5 +45,5 @@ class Speaker(Protocol):
     def play_effect(self, samples: Samples) -> None:
         """Now, in place of the effect that is playing. SILENCE only ends that one."""
 
-    def hush(self) -> None:
+    def stop_speaking(self) -> None:
         """Cuts off both channels, and drops the words that wait."""

@@ -23,7 +23,7 @@ MIN_BYTES = 8000
 BEFORE_SECONDS, AFTER_SECONDS = 8.0, 2.0
 RECENT_SECONDS = 15.0
 """A call or a correction may still come for these."""
-WORTH_NEAR_A_MARK = 20
+WEIGHT_NEAR_MARK = 20
 FILLED = 0.95
 """Share of the budget that thinning leaves in use, so that it is seldom done."""
 OUTSIDE = 110
@@ -99,7 +99,7 @@ class Footage:
             near |= (mark - BEFORE_SECONDS <= times) & (times <= mark + AFTER_SECONDS)
         while self._used > FILLED * self._budget:
             gaps = np.concatenate([[math.inf], times[2:] - times[:-2], [math.inf]])[: len(times)]
-            index = int(np.argmin(gaps * np.where(near, WORTH_NEAR_A_MARK, 1)))
+            index = int(np.argmin(gaps * np.where(near, WEIGHT_NEAR_MARK, 1)))
             times, near = np.delete(times, index), np.delete(near, index)
             self._used -= max(len(frames.pop(index).jpeg), MIN_BYTES)
             self.dropped += 1

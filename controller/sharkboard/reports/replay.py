@@ -94,7 +94,7 @@ class Replay:
                 chase.set_in_play(cue, t)
                 self._in_play, self._record = cue, self._record.plus(clock(t, cue, chase.played.at(t)))
             case Correction() if not chase.round.verdict:
-                return self._noted(*chase.disputes.obey(_ruling(cue), t)[0], *chase.settle(t))
+                return self._noted(*chase.disputes.execute(_ruling(cue), t)[0], *chase.settle(t))
             case Correction() if cue.command != "doubt":
                 self._record, events = correct(self._record, cue.fish, cue.command == "eaten", t, 0)
                 return events

@@ -27,6 +27,6 @@ class CameraControl:
         frames, controls = self._frames, self._camera.controls
         # A game that has lost its board is paused already, and may need other light to find it again.
         lost = frames.calibration is not None and not frames.setting_up and sighting.shark is None
-        order = self._steering.see(frame, controls.hold, sighting.hands, lost, may_begin=lost or not busy)
-        if order is not None:
-            self._camera.adjust(Controls(order, controls.cropped))
+        hold = self._steering.see(frame, controls.hold, sighting.hands, lost, may_begin=lost or not busy)
+        if hold is not None:
+            self._camera.adjust(Controls(hold, controls.cropped))

@@ -16,17 +16,17 @@ import cv2
 
 from sharkboard.protocol.errors import NotFoundError
 from sharkboard.runtime.keeper import FrameKeeper
-from sharkboard.runtime.motion import stirred, thumbnail
+from sharkboard.runtime.motion import has_motion, thumbnail
 from sharkvision.board.aiming import AimFault, check_aim
 from sharkvision.calibration import Calibration
 from sharkvision.files import write_atomically
 from sharkvision.frame import Array, Frame
-from sharkvision.observer import MOST_PER_SECOND, Observer
+from sharkvision.observer import MAX_FRAME_RATE, Observer
 from sharkvision.overlay import draw_calibration, draw_sighting
 from sharkvision.sighting import Sighting
 
 VIEWS = ("camera", "overlay", "above", "plate", "calibration")
-BUSY_FRAME_SECONDS = 0.8 / MOST_PER_SECOND  # A little early, so that a camera at just that rate loses none.
+BUSY_FRAME_SECONDS = 0.8 / MAX_FRAME_RATE  # A little early, so that a camera at just that rate loses none.
 REEL_SECONDS, REEL_SIZE = 5, 420
 SETTLING_SECONDS, MAX_SKIP_SECONDS = 3.0, 20.0
 
@@ -45,7 +45,7 @@ class Frames:
         self.setting_up = False
         """From the aiming until the board has been learned."""
         self.reel: deque[Frame] | None = None
-        """The last seconds from above, while `keep_reel` is on."""
+        """The last seconds from above, while `set_reel_enabled` is on."""
         self.picture_wanted: Path | None = None
         """Where to save the board from above, the next time that it is seen."""
         self.keeper = FrameKeeper()
@@ -77,7 +77,7 @@ class Frames:
     def fail(self, error: Exception) -> None:
         """Vision begins anew, and the loop stops the shark."""
         self._failures.append(error)
-        self.start_afresh()
+        self.reset()
 
     def take_failure(self) -> Exception | None:
         return self._failures.pop() if self._failures else None
@@ -107,11 +107,11 @@ class Frames:
                 reel.popleft()
         return self._sighting
 
-    def start_afresh(self) -> None:
+    def reset(self) -> None:
         with self._observing:
             self._observer = None
 
-    def keep_reel(self, on: bool) -> None:
+    def set_reel_enabled(self, on: bool) -> None:
         if on != (self.reel is not None):
             self.reel = deque() if on else None
 
@@ -162,7 +162,7 @@ class Frames:
     def _can_skip(self, frame: Frame) -> bool:
         """Nothing has moved for a while, and the last sighting is not too old."""
         small, before = thumbnail(frame.image), self._thumbnail
-        if before is None or stirred(before, small):
+        if before is None or has_motion(before, small):
             self._thumbnail, self._moved_at = small, frame.t
         settled = frame.t - self._moved_at > SETTLING_SECONDS
         return settled and frame.t - self._sighting.t < MAX_SKIP_SECONDS

@@ -43,7 +43,7 @@ class Inbox:
             self._jobs.popleft()()
 
 
-def fulfil(future: Future[T], work: Callable[[], T]) -> None:
+def resolve_future(future: Future[T], work: Callable[[], T]) -> None:
     if future.set_running_or_notify_cancel():
         try:
             future.set_result(work())

@@ -3,7 +3,7 @@
 One thread calls `step` over and over. A step takes the time and the new sightings from the rig, does the jobs
 that other threads have put in the inbox, steps the game, and steps the drive with the game's wish. Last it
 publishes: the step's events and a snapshot go to the announcer, the services and the listeners. A service
-answers with orders, which are carried out at once, and whose events are published in the next step.
+answers with actions, which are applied at once, and whose events are published in the next step.
 
 What always holds:
 
@@ -11,7 +11,7 @@ What always holds:
   until the loop has obeyed a later start. So a loop that is slow or stuck cannot delay a Stop.
 - Only a step renews the motor's lease, so a loop that is stuck means a motor that is off.
 - A command carries the time at which a person asked. The interlock refuses a start that is too old, or older
-  than a halt. Orders that no person asked for carry `NO_CONSENT`, and so start nothing.
+  than a halt. Actions that no person asked for carry `NO_CONSENT`, and so start nothing.
 - An exception in a job, a service, speech or vision stops the motor and pauses the game. The loop goes on.
 - Taking a snapshot changes nothing, and a snapshot never changes.
 """
@@ -36,13 +36,13 @@ from sharkboard.power.alerts import Alert
 from sharkboard.power.interlock import CAMERA_LOST, Demand
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.problems import Problem
-from sharkboard.runtime.inbox import Inbox, fulfil
+from sharkboard.runtime.inbox import Inbox, resolve_future
 from sharkboard.runtime.rig import Rig
-from sharkboard.runtime.service import ChaseState, Job, Orders, Service, Snapshot, UseCalibration, UseChoices
+from sharkboard.runtime.service import Actions, ChaseState, Job, Service, Snapshot, UseCalibration, UseChoices
 from sharkboard.speech.announcer import Announcer
 from sharkboard.speech.suspense import gaps_ahead
 
-LEFT_ALONE_SECONDS = 60.0
+LONG_PAUSE_SECONDS = 60.0
 NO_CONSENT = -math.inf
 """The arrival of what no person has asked for. The interlock starts nothing on it."""
 T = TypeVar("T")
@@ -82,7 +82,7 @@ class Loop:
     @property
     def busy(self) -> bool:
         filming = self.rig.frames is not None and self.rig.frames.film is not None
-        return (self.under_way and not self._left_alone) or filming or not self.announcer.free(self.now)
+        return (self.under_way and not self._long_paused) or filming or not self.announcer.free(self.now)
 
     @property
     def obstacles(self) -> tuple[Problem, ...]:
@@ -92,7 +92,7 @@ class Loop:
         """Before the loop runs. Each takes a first step, so that the table is whole when a command comes."""
         self.services += services
         for service in services:
-            self._carry_out(service.step(self._take_snapshot(), ()), NO_CONSENT)
+            self._apply_actions(service.step(self._take_snapshot(), ()), NO_CONSENT)
         self.snapshot = self._take_snapshot()
 
     def submit(self, asked: Command | Job, arrived: float | None = None) -> Future[None]:
@@ -156,9 +156,9 @@ class Loop:
             hook()
 
     @property
-    def _left_alone(self) -> bool:
+    def _long_paused(self) -> bool:
         """A pause may last all night, and should then cost no more than an empty table."""
-        return self.game.phase is Phase.PAUSED and self.now - self._active_at > LEFT_ALONE_SECONDS
+        return self.game.phase is Phase.PAUSED and self.now - self._active_at > LONG_PAUSE_SECONDS
 
     @property
     def _power_refusal(self) -> Problem | None:
@@ -177,43 +177,43 @@ class Loop:
 
     def _receive(self, asked: Command | Job, arrived: float, done: Future[None]) -> None:
         if callable(asked):
-            self._run_job(done, lambda: self._carry_out(asked(self._take_snapshot()), arrived))
+            self._run_job(done, lambda: self._apply_actions(asked(self._take_snapshot()), arrived))
         elif isinstance(asked, Halt):
-            self._obey(asked, arrived)  # Even if the caller has given up waiting.
-            fulfil(done, lambda: None)
+            self._execute(asked, arrived)  # Even if the caller has given up waiting.
+            resolve_future(done, lambda: None)
         elif isinstance(asked, Launch) and not self.under_way:
             self._pending = _Pending(asked, arrived, done)
         else:
-            fulfil(done, partial(self._obey, asked, arrived))
+            resolve_future(done, partial(self._execute, asked, arrived))
 
     def _run_job(self, done: Future[T], work: Callable[[], T]) -> None:
         try:
-            fulfil(done, work)
+            resolve_future(done, work)
         except Exception as error:
             failure = self._fail("command", error)
             done.set_exception(SharkboardError(failure.text, failure.kind, **failure.figures))
 
-    def _carry_out(self, orders: Orders, arrived: float) -> None:
+    def _apply_actions(self, actions: Actions, arrived: float) -> None:
         game = self.game
-        for order in orders:
-            if isinstance(order, Event):
-                self._events.append(order)
-            elif isinstance(order, UseCalibration):
+        for action in actions:
+            if isinstance(action, Event):
+                self._events.append(action)
+            elif isinstance(action, UseCalibration):
                 game.check_between_games()
                 if self.rig.frames:
-                    self.rig.frames.calibration = order.calibration
+                    self.rig.frames.calibration = action.calibration
                 game.refit(self.rig.equipment, self.now)
-            elif isinstance(order, Outcome):
-                game.use_outcome(order, self.now)
-            elif isinstance(order, UseChoices):
-                self._events += game.use_choices(game.usual_options.replace(dict(order.options)), self.now)
+            elif isinstance(action, Outcome):
+                game.use_outcome(action, self.now)
+            elif isinstance(action, UseChoices):
+                self._events += game.use_choices(game.usual_options.replace(dict(action.options)), self.now)
                 game.options = game.options if game.chase or self.under_way else game.usual_options
-                game.equipment = replace(game.equipment, fish=order.fish or game.equipment.fish)
+                game.equipment = replace(game.equipment, fish=action.fish or game.equipment.fish)
                 self.snapshot = self._take_snapshot()
             else:
-                if isinstance(order, Halt):
+                if isinstance(action, Halt):
                     self.rig.drive.stop()
-                self._receive(order, arrived, Future())
+                self._receive(action, arrived, Future())
 
     def _launch_when_ready(self) -> None:
         """A start waits while the camera warms up, unless it is already clear that it will be refused."""
@@ -225,15 +225,15 @@ class Loop:
             if not self.rig.ready_for(pending.launch, self.game.usual_options):
                 return
         self._pending = None
-        fulfil(pending.done, partial(self._obey, pending.launch, pending.arrived))
+        resolve_future(pending.done, partial(self._execute, pending.launch, pending.arrived))
 
-    def _obey(self, command: Command, arrived: float) -> None:
+    def _execute(self, command: Command, arrived: float) -> None:
         self._active_at = self.now
         self._update_conditions()
         try:
             if self._pending and isinstance(command, Launch):
                 raise RefusedError.of(BUSY)
-            self._events += self.game.obey(command, self.now, arrived)
+            self._events += self.game.execute(command, self.now, arrived)
         except RefusedError as error:
             refusal = self._with_camera_cause(error.problem)
             self._events.append(Notice.of(self.now, refusal))
@@ -244,14 +244,14 @@ class Loop:
 
     def _with_camera_cause(self, problem: Problem) -> Problem:
         """The interlock knows only that no frames come. The camera's own problem says why."""
-        return (problem.kind == CAMERA_LOST.kind and self.rig.camera_trouble()) or problem
+        return (problem.kind == CAMERA_LOST.kind and self.rig.camera_problem()) or problem
 
     def _handle_alert(self, alert: Alert) -> None:
         erratic = alert is Alert.ERRATIC and self.game.phase is Phase.PLAYING
         if erratic and self.game.scene and not self.rig.drive.arm(by_person=False):
             self.game.switch_off_and_on(self.now)
         elif alert.stops:
-            self._events += self.game.obey(commands.Pause(alert.value), self.now, self.now)
+            self._events += self.game.execute(commands.Pause(alert.value), self.now, self.now)
         if not any(isinstance(event, Notice) and event.kind == alert for event in self._events):
             self._events.append(Notice(self.now, alert.value, alert.advice))
 
@@ -271,7 +271,7 @@ class Loop:
             "Try again; if it recurs, restart Sharkboard and report the fault.",
             {"error": name},
         )
-        self._events += self.game.obey(commands.Pause(failure.kind), self.now, self.now)
+        self._events += self.game.execute(commands.Pause(failure.kind), self.now, self.now)
         if self.failure is None:  # One that comes at every step must not fill the card.
             logging.getLogger(__name__).error("%s", failure.text, exc_info=error)
             self._events.append(Notice.of(self.now, failure))
@@ -285,7 +285,7 @@ class Loop:
             now=self.now,
             phase=game.phase,
             under_way=self.under_way,
-            left_alone=self._left_alone,
+            long_paused=self._long_paused,
             equipment=game.equipment,
             usual_options=game.usual_options,
             match=game.match,
@@ -297,7 +297,7 @@ class Loop:
             way_to_mark=way,
             way_blocked=scene is not None and blocked(scene, way),
             blindness=game.blindness,
-            camera_trouble=self.rig.camera_trouble(),
+            camera_problem=self.rig.camera_problem(),
             obstacles=self.obstacles,
             power_refusal=self._power_refusal,
             speaker_free=self.announcer.free(self.now),
@@ -318,7 +318,7 @@ class Loop:
         self.snapshot = self._take_snapshot()
         for service in self.services:
             with self._guarded(type(service).__name__):
-                self._carry_out(service.step(self.snapshot, events), NO_CONSENT)
+                self._apply_actions(service.step(self.snapshot, events), NO_CONSENT)
         for event in events:
             for listener in self.listeners:
                 listener(event)

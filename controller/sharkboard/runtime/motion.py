@@ -22,5 +22,5 @@ def changes(before: Array, now: Array) -> Array:
     return np.asarray(cv2.absdiff(before, lit_like(before, now)).max(axis=2) > MIN_CHANGE)
 
 
-def stirred(before: Array, now: Array) -> bool:
+def has_motion(before: Array, now: Array) -> bool:
     return before.shape != now.shape or bool(changes(before, now).mean() > MIN_MOVING_SHARE)

@@ -22,7 +22,7 @@ MAX_FRAME_BYTES, MAX_SIDE, MAX_FPS = 400_000, 1280, 15
 IDLE_FRAME_SECONDS = 0.2
 MAX_AGE_SECONDS = 1.5
 LOST_SECONDS = 3.0  # For the set-up and the status. The interlock has much shorter limits of its own.
-MAX_TURN_SECONDS = 1.0
+MAX_SLOT_SECONDS = 1.0
 NO_PHONE = Problem("no_phone", "No phone is the camera yet. On a paired phone, open More and then Camera.")
 SILENT = Problem(
     "phone_silent", "The camera phone sends no pictures. Unlock it and open the page, which says what to do."
@@ -50,7 +50,7 @@ class PhoneCamera:
         self._tickets: dict[str, float] = {}
         self._waiting: Frame | None = None
         self._last_jpeg = b""
-        self._newest_t = self._last_turn = -math.inf
+        self._newest_t = self._last_slot = -math.inf
 
     def hand_to(self, holder: Holder | None) -> None:
         with self._changed:
@@ -67,15 +67,15 @@ class PhoneCamera:
     def adjust(self, controls: Controls) -> None:
         self.controls = controls
 
-    def book_turn(self, phone: int) -> float:
+    def reserve_slot(self, phone: int) -> float:
         """Seconds until this phone may have its next ticket. That sets the rate of its frames."""
         with self._changed:
             self.check_holder(phone)
             now = self._clock()
-            turn = max(now, self._last_turn + (self._busy_seconds if self.busy else IDLE_FRAME_SECONDS))
-            if turn - now > MAX_TURN_SECONDS:
+            turn = max(now, self._last_slot + (self._busy_seconds if self.busy else IDLE_FRAME_SECONDS))
+            if turn - now > MAX_SLOT_SECONDS:
                 raise RefusedError("too_fast", "Too many frames are on their way at once. Send fewer.")
-            self._last_turn = turn
+            self._last_slot = turn
             return turn - now
 
     def issue_ticket(self, phone: int) -> str:

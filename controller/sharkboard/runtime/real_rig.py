@@ -83,7 +83,7 @@ class RealRig:
     def ready_for(self, launch: Launch, usual: Options) -> bool:
         return self.now() >= self._warm_at
 
-    def camera_trouble(self) -> Problem | None:
+    def camera_problem(self) -> Problem | None:
         return self._worker.trouble() if self._worker else None
 
     def _open_drive(self, stack: ExitStack) -> Drive:

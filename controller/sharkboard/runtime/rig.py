@@ -56,6 +56,6 @@ class Rig(Protocol):
         """Asked at every step until it is so. The command waits meanwhile."""
         ...
 
-    def camera_trouble(self) -> Problem | None:
+    def camera_problem(self) -> Problem | None:
         """The camera's own account of why no frames come."""
         ...

@@ -1,4 +1,4 @@
-"""All that a service knows of the loop: it gets a snapshot and events, and hands back orders."""
+"""All that a service knows of the loop: it gets a snapshot and events, and hands back actions."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ class Snapshot:
     phase: Phase
     under_way: bool
     """A game or a run is on, paused or about to begin."""
-    left_alone: bool
+    long_paused: bool
     """The game has stood paused for a while, with no command from anybody."""
     equipment: Equipment
     usual_options: Options
@@ -52,7 +52,7 @@ class Snapshot:
     """Spaces that the shark must swim to stand at the mark that the family starts from."""
     way_blocked: bool
     blindness: Problem | None
-    camera_trouble: Problem | None
+    camera_problem: Problem | None
     obstacles: tuple[Problem, ...]
     power_refusal: Problem | None
     speaker_free: bool
@@ -74,10 +74,10 @@ class UseChoices:
     """The box, where no camera knows it."""
 
 
-Order = Command | Event | UseCalibration | UseChoices | Outcome
+Action = Command | Event | UseCalibration | UseChoices | Outcome
 """An event is published. A command that is refused is published as a notice."""
-Orders = Iterable[Order]
-Job = Callable[[Snapshot], Orders]
+Actions = Iterable[Action]
+Job = Callable[[Snapshot], Actions]
 """What a person asks of a service. Only a job can start the shark: no person has asked for a step."""
 
 
@@ -94,7 +94,7 @@ class Service:
         """What else is wrong, for the status."""
         return ()
 
-    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Orders:
+    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Actions:
         return ()
 
     def close(self) -> None:

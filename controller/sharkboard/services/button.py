@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 
 from sharkboard.game import commands
 from sharkboard.game.events import Doubt, Event, Notice, Paused, Stopped, Verdict
-from sharkboard.game.lineup import fewest_players
+from sharkboard.game.lineup import min_players
 from sharkboard.game.phase import UNDER_WAY, Phase
 from sharkboard.power.interlock import BOARD_LOST
-from sharkboard.runtime.service import Orders, Service, Snapshot
+from sharkboard.runtime.service import Actions, Service, Snapshot
 from sharkboard.services.history import HistoryRecorder
 from sharkboard.services.setup.flow import Setup
 
@@ -33,7 +33,7 @@ class ButtonControl(Service):
         self._down_at: float | None = None
         self._halted_at = self._offered_at = -math.inf
 
-    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Orders:
+    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Actions:
         halts = (isinstance(event, Doubt | Paused | Stopped | Verdict) for event in events)
         if snapshot.phase in UNDER_WAY or any(halts):
             self._halted_at = snapshot.now
@@ -43,15 +43,15 @@ class ButtonControl(Service):
             self._down_at = None
             yield from self.hold(snapshot)
 
-    def down(self, snapshot: Snapshot) -> Orders:
+    def down(self, snapshot: Snapshot) -> Actions:
         self._down_at = snapshot.now
         return ()
 
-    def up(self, snapshot: Snapshot) -> Orders:
+    def up(self, snapshot: Snapshot) -> Actions:
         at, self._down_at = self._down_at, None
         return () if at is None else self.press(snapshot, at)
 
-    def press(self, snapshot: Snapshot, at: float) -> Orders:
+    def press(self, snapshot: Snapshot, at: float) -> Actions:
         phase, too_soon = snapshot.phase, at - self._halted_at < SURPRISE_SECONDS
         if too_soon or (snapshot.under_way and phase not in (Phase.PAUSED, Phase.DOUBT)):
             self._halted_at = max(self._halted_at, at)  # So that hammering keeps the shark still.
@@ -67,7 +67,7 @@ class ButtonControl(Service):
             return self._history.correct(snapshot, None, (), eaten=True)
         return self._between_games(snapshot)
 
-    def hold(self, snapshot: Snapshot) -> Orders:
+    def hold(self, snapshot: Snapshot) -> Actions:
         if self._setup.leads:
             return self._setup.end(snapshot)
         if snapshot.under_way or snapshot.match or self._history.doubt:
@@ -75,7 +75,7 @@ class ButtonControl(Service):
         self._introduce()
         return ()
 
-    def _between_games(self, snapshot: Snapshot) -> Orders:
+    def _between_games(self, snapshot: Snapshot) -> Actions:
         now, obstacles, way = snapshot.now, snapshot.obstacles, snapshot.way_to_mark
         lost = (
             snapshot.blindness if snapshot.blindness and snapshot.blindness.kind == BOARD_LOST.kind else None
@@ -91,7 +91,7 @@ class ButtonControl(Service):
                 Notice(now, "offer_setup", "Press again to learn the board anew."),
             ]
         # A shark that has been put down by hand is left where it is.
-        as_it_is = len(snapshot.standing) >= fewest_players(snapshot.usual_options) and (
+        as_it_is = len(snapshot.standing) >= min_players(snapshot.usual_options) and (
             way < CLOSE_TO_THE_MARK or snapshot.way_blocked
         )
         parks = way and snapshot.equipment.motor and not snapshot.blindness and not as_it_is

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sharkboard.game.events import Event
 from sharkboard.runtime.frames import Frames
-from sharkboard.runtime.service import Orders, Service, Snapshot
+from sharkboard.runtime.service import Actions, Service, Snapshot
 
 EVERY_SECONDS = 1.0  # again and again, since a hand may be in the way at first
 
@@ -16,7 +16,7 @@ class DoubtPicture(Service):
         self._frames, self._path = frames, path
         self._taken_at = -math.inf
 
-    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Orders:
-        if snapshot.doubt and not snapshot.left_alone and snapshot.now - self._taken_at >= EVERY_SECONDS:
+    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Actions:
+        if snapshot.doubt and not snapshot.long_paused and snapshot.now - self._taken_at >= EVERY_SECONDS:
             self._taken_at, self._frames.picture_wanted = snapshot.now, self._path
         return ()

@@ -23,7 +23,7 @@ from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.options import Options
 from sharkboard.protocol.problems import Problem
 from sharkboard.runtime.frames import Frames
-from sharkboard.runtime.service import ChaseState, Orders, Service, Snapshot
+from sharkboard.runtime.service import Actions, ChaseState, Service, Snapshot
 from sharkboard.services.leads import Leads
 from sharkboard.services.replays import ReplayCutter
 
@@ -46,7 +46,7 @@ class HistoryRecorder(Service):
         """Its result is still the news at the table."""
         self.doubt: ev.Doubt | None = None
         """One that people raised after the game."""
-        self.one_correction = threading.Lock()
+        self.correction_lock = threading.Lock()
         """Held from `find` until the correction is saved."""
         self._leads, self._cutter = Leads(), ReplayCutter(frames, archive)
         self._began = 0.0  # the last game, by the loop's clock
@@ -91,7 +91,7 @@ class HistoryRecorder(Service):
         in_memory = (entry for entry in (*self.rounds, *self.archive.waiting) if entry.id == number)
         return next(in_memory, None) or Entry(number, store.record(number))
 
-    def step(self, snapshot: Snapshot, events: Sequence[ev.Event]) -> Orders:
+    def step(self, snapshot: Snapshot, events: Sequence[ev.Event]) -> Actions:
         if stored := self._stored_match:
             self._stored_match = []
             if not (self.rounds or snapshot.under_way):
@@ -108,7 +108,7 @@ class HistoryRecorder(Service):
             yield self._outcome(snapshot)
         self._cutter.step(snapshot, self.last)
 
-    def correct(self, snapshot: Snapshot, entry: Entry | None, fish: tuple[str, ...], eaten: bool) -> Orders:
+    def correct(self, snapshot: Snapshot, entry: Entry | None, fish: tuple[str, ...], eaten: bool) -> Actions:
         """By default of the last game, and of the fish in doubt."""
         if (entry := entry or (None if snapshot.under_way else self.last)) is None:
             raise RefusedError.of(NO_GAME)
@@ -130,20 +130,20 @@ class HistoryRecorder(Service):
                 yield replace(event, t=snapshot.now)
             yield from self._after_verdict(snapshot.now) if isinstance(added[-1], ev.Verdict) else ()
 
-    def raise_doubt(self, snapshot: Snapshot, fish: str) -> Orders:
+    def raise_doubt(self, snapshot: Snapshot, fish: str) -> Actions:
         """About the last game. Its result stands until people answer."""
         if not self.rounds or snapshot.under_way:
             raise RefusedError.of(NO_GAME)
-        self._record.check_plays(fish)
+        self._record.check_is_player(fish)
         self.doubt = ev.Doubt(snapshot.now, fish, "asked")
         self._note(as_json(self.doubt))
         return [self.doubt]
 
-    def drop_doubt(self, snapshot: Snapshot) -> Orders:
+    def drop_doubt(self, snapshot: Snapshot) -> Actions:
         self.doubt = None
         return ()
 
-    def forget(self, snapshot: Snapshot) -> Orders:
+    def forget(self, snapshot: Snapshot) -> Actions:
         """Before the archive is erased."""
         snapshot.check_between_games()
         self.rounds, self.doubt, self.on_show, self._stored_match = [], None, False, []
@@ -159,7 +159,7 @@ class HistoryRecorder(Service):
     def _record(self) -> GameRecord:
         return self.rounds[-1].record
 
-    def _hear(self, event: ev.Event, snapshot: Snapshot) -> Orders:
+    def _hear(self, event: ev.Event, snapshot: Snapshot) -> Actions:
         if isinstance(event, ev.Started) and snapshot.chase:
             self._begin(event.t, snapshot.chase)
             yield self._outcome(snapshot)

@@ -13,7 +13,7 @@ from sharkboard.game.lineup import check_dice
 from sharkboard.protocol.client import Json
 from sharkboard.protocol.errors import NotFoundError
 from sharkboard.protocol.problems import Problem
-from sharkboard.runtime.service import Orders, Service, Snapshot, UseChoices
+from sharkboard.runtime.service import Actions, Service, Snapshot, UseChoices
 from sharkboard.settings.choices import ChoiceFile, Choices
 from sharkboard.settings.sections import Settings
 from sharkboard.speech.announcer import Announcer
@@ -33,7 +33,7 @@ class Parts:
 
 
 class Preferences(Service):
-    """Whoever changes something then has the loop run `put_to_use`, or leaves that to the next step."""
+    """Whoever changes something then has the loop run `apply_prepared`, or leaves that to the next step."""
 
     def __init__(
         self,
@@ -70,11 +70,11 @@ class Preferences(Service):
         self.file.close()
         self.voices.close()
 
-    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Orders:
+    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Actions:
         self._equipment = snapshot.equipment
-        return self.put_to_use(snapshot)
+        return self.apply_prepared(snapshot)
 
-    def put_to_use(self, snapshot: Snapshot) -> Orders:
+    def apply_prepared(self, snapshot: Snapshot) -> Actions:
         if self._prepared:
             choices, self._announcer.phrasebook, self._announcer.voice = self._prepared.pop()
             yield UseChoices(choices, None if self._parts.camera or self._parts.simulated else choices.fish)
@@ -142,7 +142,7 @@ class Preferences(Service):
             self.recordings.forget(self.choices.language, key)
             self._prepare()
 
-    def say(self, snapshot: Snapshot, key: str | None) -> Orders:
+    def say(self, snapshot: Snapshot, key: str | None) -> Actions:
         """Only between games, where it cannot be taken for a call."""
         line = Line((self._text(key),))
         snapshot.check_between_games()

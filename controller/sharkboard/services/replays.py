@@ -38,7 +38,7 @@ class ReplayCutter:
             if len(frames) > 1:
                 self._archive.add_replay(game, partial(_encode, fish, frames))
         playing = snapshot.chase is not None and snapshot.phase not in BETWEEN_GAMES
-        self._frames.keep_reel(playing or bool(self._uncut))
+        self._frames.set_reel_enabled(playing or bool(self._uncut))
 
 
 def _encode(fish: str, frames: list[Frame]) -> Replay:

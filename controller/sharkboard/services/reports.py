@@ -14,7 +14,7 @@ from sharkboard.reports.format import MAX_EVENTS, Part, PartName, SetupPart
 from sharkboard.reports.writer import Contents, game_part, part_fields
 from sharkboard.runtime.frames import Frames
 from sharkboard.runtime.keeper import FrameKeeper
-from sharkboard.runtime.service import Orders, Service, Snapshot
+from sharkboard.runtime.service import Actions, Service, Snapshot
 from sharkboard.settings.choices import Choices
 from sharkvision.calibration import Calibration
 
@@ -41,7 +41,7 @@ class ReportRecorder(Service):
         self._setting_up = False
         self._played_at = -math.inf
 
-    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Orders:
+    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Actions:
         keeper, chase = self._keeper, snapshot.chase
         keeper.on = self._choices().keep_frames
         if not keeper.on:
@@ -60,7 +60,7 @@ class ReportRecorder(Service):
         keeper.playing = chase is not None and snapshot.now - self._played_at <= after
         return ()
 
-    def forget(self, snapshot: Snapshot) -> Orders:
+    def forget(self, snapshot: Snapshot) -> Actions:
         snapshot.check_between_games()
         self._setup, self._game, self._setting_up = {}, None, False
         self._keeper.erase()

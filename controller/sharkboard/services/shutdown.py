@@ -9,7 +9,7 @@ from sharkboard.game.events import Countdown, Event, Notice
 from sharkboard.game.phase import Phase
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.problems import Problem
-from sharkboard.runtime.service import Orders, Service, Snapshot
+from sharkboard.runtime.service import Actions, Service, Snapshot
 
 LONG_BREAK_SECONDS = 15 * 60
 PACKING_AWAY = Problem(
@@ -35,14 +35,14 @@ class Shutdown(Service):
     def problems(self) -> Iterable[Problem | None]:
         return [self._problem]
 
-    def begin(self, snapshot: Snapshot) -> Orders:
+    def begin(self, snapshot: Snapshot) -> Actions:
         yield Stop()
         if not self._blocks:
             self.on = self._blocks = True
             self._problem, self._announced_at = None, snapshot.now
             yield Notice.of(snapshot.now, PACKING_AWAY)
 
-    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Orders:
+    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Actions:
         now = snapshot.now
         if any(isinstance(event, Countdown) for event in events):
             self.on, self._problem = False, None

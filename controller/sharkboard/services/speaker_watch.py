@@ -11,7 +11,7 @@ from sharkboard.game.events import Event
 from sharkboard.game.phase import Phase
 from sharkboard.protocol.audio import SpeakerState
 from sharkboard.protocol.problems import Problem
-from sharkboard.runtime.service import Orders, Service, Snapshot
+from sharkboard.runtime.service import Actions, Service, Snapshot
 from sharkboard.speech.announcer import Announcer
 from sharkboard.speech.remote import NOBODY
 
@@ -39,7 +39,7 @@ class SpeakerWatch(Service):
         lost = self.remote.seat and not self.remote.plays
         return SPEAKER_LOST if lost and not self._own_speaker_is_heard else None
 
-    def choose(self, snapshot: Snapshot, seat: str, phone: int | None) -> Orders:
+    def choose(self, snapshot: Snapshot, seat: str, phone: int | None) -> Actions:
         if seat and self._announcer.voice_problem:
             raise RefusedError.of(self._announcer.voice_problem)
         if seat == self.remote.seat and self.remote.plays:
@@ -49,14 +49,14 @@ class SpeakerWatch(Service):
             yield Pause()
         self.remote.choose(seat, phone)
 
-    def release(self, snapshot: Snapshot, phone: int) -> Orders:
+    def release(self, snapshot: Snapshot, phone: int) -> Actions:
         """For a phone that has been unpaired."""
         if phone == self.remote.phone:
             if self.remote.plays:
                 yield from self._pause_if_unheard(snapshot)
             self.remote.choose(NOBODY)
 
-    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Orders:
+    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Actions:
         remote = self.remote
         if remote.plays and not remote.answers:
             yield from self._pause_if_unheard(snapshot)
@@ -72,7 +72,7 @@ class SpeakerWatch(Service):
         state = speaker.state
         return state.output is not None and not (state.problem and state.problem.kind == "speaker_built_in")
 
-    def _pause_if_unheard(self, snapshot: Snapshot) -> Orders:
+    def _pause_if_unheard(self, snapshot: Snapshot) -> Actions:
         if snapshot.phase is Phase.COUNTDOWN or (_in_play(snapshot) and not self._own_speaker_is_heard):
             yield Pause(SPEAKER_LOST.kind)
 

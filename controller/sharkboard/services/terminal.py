@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from sharkboard.game.commands import Pause
 from sharkboard.game.events import Event
-from sharkboard.runtime.service import Orders, Service, Snapshot
+from sharkboard.runtime.service import Actions, Service, Snapshot
 
 SILENCE_SECONDS = 2.0
 
@@ -20,7 +20,7 @@ class TerminalWatch(Service):
         """None once its silence has paused the game, which others may then resume."""
         self._left = False
 
-    def bind(self, snapshot: Snapshot, terminal: str) -> Orders:
+    def bind(self, snapshot: Snapshot, terminal: str) -> Actions:
         """Ties the terminal to the run that is on. With no motor there is nothing to switch off."""
         self._terminal, self._heard_at = terminal if snapshot.equipment.motor else None, self._clock()
         self._left = False
@@ -32,7 +32,7 @@ class TerminalWatch(Service):
             if leaving:  # A sign of life that was still on its way does not undo this.
                 self._left = True
 
-    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Orders:
+    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Actions:
         if not snapshot.under_way or self._terminal is None:
             self._terminal = None
         elif self._left:

@@ -24,7 +24,7 @@ _DEVICE_SECTIONS = ("motor", "meter", "camera")
 _DANISH_BOOLEANS = {"ja": "yes", "nej": "no"}
 
 
-class _MistakeError(Exception):
+class _SettingError(Exception):
     def __init__(self, key: Key, problem: str) -> None:
         super().__init__(problem)
         self.key = key
@@ -57,7 +57,7 @@ def read_settings_file(path: Path | None = None, defaults: Defaults | None = Non
         problem = "This stands twice in the file. Keep one." if twice else cure
     except (RecursionError, ValueError):
         line, problem = 1, "This is not a settings file. Check its name."
-    except _MistakeError as mistake:
+    except _SettingError as mistake:
         line, problem = _line_of(mistake.key, lines), str(mistake)
     raise SharkboardError(f"{path}, line {line}: {problem}", "settings_line", file=str(path), line=line)
 
@@ -91,13 +91,13 @@ def _read(path: Path) -> str:
 def _validate(typed: dict[str, Any], lines: Mapping[Key, int], defaults: Defaults) -> Settings:
     version = typed.get("version", VERSION)
     if isinstance(version, int) and version > VERSION:
-        raise _MistakeError(("version",), f"Version {version} is for a newer Sharkboard. Upgrade Sharkboard.")
+        raise _SettingError(("version",), f"Version {version} is for a newer Sharkboard. Upgrade Sharkboard.")
     given = _tidy(typed, Settings, ())
     given |= {section: values | given.get(section, {}) for section, values in defaults.items()}
     try:
         settings = Settings.model_validate(given)
     except ValidationError as error:
-        raise _MistakeError(*explain(error)) from error
+        raise _SettingError(*explain(error)) from error
     _check_pins(settings, lines)
     return settings
 
@@ -107,11 +107,11 @@ def _tidy(typed: dict[str, Any], model: type[BaseModel], at: Key) -> dict[str, A
     tidied = {}
     for key, value in typed.items():
         if key not in model.model_fields:
-            raise _MistakeError((*at, key), _unknown(key, model, at))
+            raise _SettingError((*at, key), _unknown(key, model, at))
         kind = model.model_fields[key].annotation
         if section := _section(kind):
             if not isinstance(value, dict):
-                raise _MistakeError(
+                raise _SettingError(
                     (*at, key), f"{key} is a section. Write [{key}], with its settings below."
                 )
             tidied[key] = _tidy(value, section, (*at, key))
@@ -172,7 +172,7 @@ def _check_pins(settings: Settings, lines: Mapping[Key, int]) -> None:
                 users = (
                     f"twice in [{name}]" if owners[pin] == name else f"by both [{owners[pin]}] and [{name}]"
                 )
-                raise _MistakeError(key, f"GPIO {pin} is used {users}. Choose a free pin.")
+                raise _SettingError(key, f"GPIO {pin} is used {users}. Choose a free pin.")
             owners[pin] = name
 
 

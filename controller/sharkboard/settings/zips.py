@@ -13,7 +13,7 @@ from sharkboard.protocol.errors import SharkboardError
 
 MAX_MANIFEST_BYTES = 20_000_000
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, LookupError, OverflowError)
-_LITTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
+_JUNK_FILES = ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
 @contextmanager
@@ -44,7 +44,7 @@ class Bundle:
             raise foreign
         folder = found[0].removesuffix(self._manifest)
         inside = {name.removeprefix(folder): one for name, one in files.items() if name.startswith(folder)}
-        self.members = {name: member for name, member in inside.items() if not _is_litter(name)}
+        self.members = {name: member for name, member in inside.items() if not _is_junk(name)}
 
     def manifest(self, version: int) -> dict[str, Any]:
         with self.open(self._manifest) as file:
@@ -64,7 +64,7 @@ class Bundle:
             return file.read(self.members[name].file_size + 1)
 
 
-def _is_litter(name: str) -> bool:
+def _is_junk(name: str) -> bool:
     """Also a folder's own entry, whose name ends in a slash."""
     parts = name.split("/")
-    return parts[0] in _LITTER or parts[-1] in ("", *_LITTER) or parts[-1].startswith(".")
+    return parts[0] in _JUNK_FILES or parts[-1] in ("", *_JUNK_FILES) or parts[-1].startswith(".")

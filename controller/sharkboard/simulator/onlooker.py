@@ -6,7 +6,7 @@ from sharkboard.simulator.world import FishPiece, Stand, World
 from sharkvision.sighting import BLANK, Dice, Patch, Piece, Shark, Sighting, Speedometer
 from sharkvision.sighting import View as TrackView
 
-_LONGEST_MOVE = 2
+_MAX_MOVE = 2
 _NEARBY = 0.25
 _FINGER = 0.08
 _SHOWS_UNTIL = 0.85
@@ -56,7 +56,7 @@ class View(TrackView):
         return bool(self.covers) and self.hides(self._world.spot(place, toy.middle), toy.outer - toy.middle)
 
     def hides_escape(self, stand: Stand) -> bool:
-        return any(self.hides_track(stand.place + steps) for steps in range(1, _LONGEST_MOVE + 1))
+        return any(self.hides_track(stand.place + steps) for steps in range(1, _MAX_MOVE + 1))
 
     def over_track(self) -> bool:
         pivot = Point(self._world.pose.x, self._world.pose.y)

@@ -123,7 +123,7 @@ class SimulatedRig:
                 self._rearrange(self._settings.board.fish[:1], fast_start=True)
         return self._now - self._laid_out_at >= LAYING_OUT_SECONDS
 
-    def camera_trouble(self) -> Problem | None:
+    def camera_problem(self) -> Problem | None:
         return None
 
     def react(self, events: Sequence[Event], game: Game) -> list[Command]:
@@ -181,7 +181,7 @@ class SimulatedRig:
         self.table.set_up(fish, fast_start, move_shark, ahead)
         self._still = None
         if self.frames:  # No camera could follow pieces that jump to their places.
-            self.frames.start_afresh()
+            self.frames.reset()
 
 
 @cache

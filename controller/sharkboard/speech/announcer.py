@@ -106,13 +106,13 @@ class Announcer:
         return self.remote if self.remote.plays else self.speaker
 
     def _in_mid_line(self, now: float) -> bool:
-        return now < self._free_at or self.remote.owes_words
+        return now < self._free_at or self.remote.has_unconfirmed
 
     def _queue_words_for(self, event: Event, now: float) -> None:
         if isinstance(event, Stopped):
             self._waiting, self._free_at = [], now
             if output := self._output:
-                output.hush()
+                output.stop_speaking()
         elif halts(event):
             self._waiting = [(at, line) for at, line in self._waiting if not line.topic]
         if line := self.phrasebook.line(event):

@@ -47,7 +47,7 @@ class RemoteSpeaker:
         self._changed = threading.Condition()
 
     @property
-    def owes_words(self) -> bool:
+    def has_unconfirmed(self) -> bool:
         return bool(self._unconfirmed)
 
     @property
@@ -64,7 +64,7 @@ class RemoteSpeaker:
 
     def give_up(self) -> None:
         with self._changed:
-            self.hush()
+            self.stop_speaking()
             self.plays, self._fetched_at = False, -math.inf
 
     def play(self, samples: Samples, words: str) -> None:
@@ -73,7 +73,7 @@ class RemoteSpeaker:
     def play_effect(self, samples: Samples) -> None:
         self._send(Cue("effect", samples))
 
-    def hush(self) -> None:
+    def stop_speaking(self) -> None:
         with self._changed:
             self._cues.clear()
             self._unconfirmed.clear()

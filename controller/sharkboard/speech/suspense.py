@@ -29,7 +29,7 @@ class Suspense:
         self.muted = True
         """No effect may sound now, and one that has begun must end."""
         self._cued: tuple[Effect, float] | None = None
-        self._least_gaps: dict[str, float] = {}
+        self._min_gaps: dict[str, float] = {}
         """Of each fish, since it last moved."""
         self._nearest = math.inf
         self._beat_at = -math.inf
@@ -41,17 +41,15 @@ class Suspense:
             if isinstance(event, Winner) or (isinstance(event, Record) and event.beaten):
                 self.cue("fanfare", now)
             elif isinstance(event, Moved):
-                least = self._least_gaps.pop(event.fish, math.inf)
+                least = self._min_gaps.pop(event.fish, math.inf)
                 if playing and not event.shoved and least <= NARROW < gaps.get(event.fish, -math.inf):
                     self.cue("cheer", now)
         if self.muted or (self._cued and now > self._cued[1]):
             self._cued = None
         if playing:
-            self._least_gaps |= {
-                fish: min(gap, self._least_gaps.get(fish, gap)) for fish, gap in gaps.items()
-            }
+            self._min_gaps |= {fish: min(gap, self._min_gaps.get(fish, gap)) for fish, gap in gaps.items()}
         else:
-            self._least_gaps = {}
+            self._min_gaps = {}
         self._nearest = min(gaps.values(), default=math.inf) if playing else math.inf
 
     def cue(self, effect: Effect, now: float) -> None:

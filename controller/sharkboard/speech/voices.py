@@ -42,7 +42,7 @@ class Voices:
     def voice(self, phrasebook: Phrasebook, fish: tuple[str, ...]) -> Voice:
         """Sets Piper to work on what these fish need. Its clips join the voice as they are made."""
         language = phrasebook.language
-        self._refile_names(phrasebook)
+        self._migrate_names(phrasebook)
         texts = phrasebook.words(language.colours)
         own = {texts[key]: clip for key, clip in self.recordings.of(language.code).items() if key in texts}
         if piper := self._piper(language):
@@ -95,7 +95,7 @@ class Voices:
         for piper in filter(None, (self._own, *self._fetched.values())):
             piper.stop()
 
-    def _refile_names(self, phrasebook: Phrasebook) -> None:
+    def _migrate_names(self, phrasebook: Phrasebook) -> None:
         """Release 0.2 filed the recording of a name under the name as typed, and not under its plain form."""
         code = phrasebook.language.code
         for fish, typed in phrasebook.names.items():

@@ -64,7 +64,7 @@ class CameraRoutes:
             except VisionError as error:
                 raise HttpError(400, error.kind, str(error)) from error
         try:
-            await asyncio.sleep(camera.book_turn(phone))
+            await asyncio.sleep(camera.reserve_slot(phone))
         except SharkboardError as error:
             raise HttpError(429, error.kind, str(error)) if error.kind == "too_fast" else error from None
         hold = [str(what.name).lower() for what in camera.controls.hold]

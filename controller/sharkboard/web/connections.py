@@ -94,16 +94,16 @@ class _Connection(H11Protocol):
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
-        self._watch = self.loop.call_later(limits.QUIET_SECONDS, self._hang_up_if_quiet)
+        self._watch = self.loop.call_later(limits.QUIET_SECONDS, self._close_if_idle)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._watch.cancel()
         super().connection_lost(exc)
 
-    def _hang_up_if_quiet(self) -> None:
+    def _close_if_idle(self) -> None:
         """Uvicorn would wait for ever for a request that has begun."""
         if self.cycle is self._last_cycle and (self.cycle is None or self.cycle.response_complete):
             self.transport.abort()
         else:
             self._last_cycle = self.cycle
-            self._watch = self.loop.call_later(limits.QUIET_SECONDS, self._hang_up_if_quiet)
+            self._watch = self.loop.call_later(limits.QUIET_SECONDS, self._close_if_idle)

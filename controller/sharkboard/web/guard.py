@@ -72,7 +72,7 @@ class AccessControl:
                 self._paired.spend(phone.id, time.monotonic())
             return None
         self._strangers.spend(request.client and request.client.host, time.monotonic())
-        return self._lead_to_https(path) if exposed else self._lead_to_pairing(request.method, path)
+        return self._redirect_to_https(path) if exposed else self._redirect_to_pairing(request.method, path)
 
     def _replace_exposed_cookie(self, request: Request) -> list[str]:
         """A phone that was paired over plain HTTP gets a new token, and loses the old once it uses that."""
@@ -84,7 +84,7 @@ class AccessControl:
                 drop_plain_cookie(request, cookies)
         return cookies.headers.getlist("set-cookie")
 
-    def _lead_to_https(self, path: str) -> Response | None:
+    def _redirect_to_https(self, path: str) -> Response | None:
         if path.startswith("/api/"):
             text = "From another machine, use https://. Or set plain_http = true under [web] in the settings."
             raise HttpError(403, "https_required", text)
@@ -92,7 +92,7 @@ class AccessControl:
             return None
         return self._pages.instead(HTTPS_PAGE, 403)
 
-    def _lead_to_pairing(self, method: str, path: str) -> Response | None:
+    def _redirect_to_pairing(self, method: str, path: str) -> Response | None:
         if (method, path) == ("POST", ADMISSION) or self._pages.is_public(path):
             return None
         if path.startswith("/api/"):

@@ -37,7 +37,7 @@ class BoardFinder:
         spaces = len(calibration.dividers)
         angles = np.linspace(0, math.tau, SIZE // spaces * spaces, endpoint=False)[:, None]
         self._wheel = project(self._overhead, polar(np.arange(HUB, calibration.radii[1], 2 * PIXEL), angles))
-        self._unique = self._what_does_not_repeat(sample(printed, self._wheel))
+        self._unique = self._non_repeating(sample(printed, self._wheel))
 
     def expected(self, image: Array) -> Array:
         """The view if nothing has moved since calibration."""
@@ -66,12 +66,12 @@ class BoardFinder:
 
     def _match_by_turn(self, wheel: Array) -> Array:
         """The dividers fit just as well on a board turned by whole spaces. The rest of the print does not."""
-        products = self._unique @ self._what_does_not_repeat(wheel).T
+        products = self._unique @ self._non_repeating(wheel).T
         spaces = np.arange(len(products))
         match = products[spaces, (spaces + spaces[:, None]) % len(spaces)].sum(axis=1)
         return np.asarray(match / max(float(np.square(self._unique).sum()), 1.0))
 
-    def _what_does_not_repeat(self, wheel: Array) -> Array:
+    def _non_repeating(self, wheel: Array) -> Array:
         """One row for each space."""
         by_space = wheel.astype(np.float32).reshape(len(self._calibration.dividers), -1)
         return np.asarray(by_space - by_space.mean(axis=0))

@@ -14,7 +14,7 @@ from sharkvision.calibration.corrections import find_fault
 from sharkvision.calibration.model import Calibration, DiceLook, Piece
 from sharkvision.calibration.templates import SIDES, WINDOW
 from sharkvision.errors import VisionError
-from sharkvision.files import MOST_JSON_BYTES, UnusableFileError, parse_json, write_atomically
+from sharkvision.files import MAX_JSON_BYTES, UnusableFileError, parse_json, write_atomically
 from sharkvision.frame import Array
 from sharkvision.sources.quiet import silence_opencv
 
@@ -97,7 +97,7 @@ def load_calibration(path: Path | str) -> Calibration:
     path = Path(path)
     try:
         with path.open("rb") as file:
-            return parse_calibration(file.read(MOST_JSON_BYTES), path)
+            return parse_calibration(file.read(MAX_JSON_BYTES), path)
     except OSError as error:
         raise VisionError(f"Cannot open the calibration {path}: {error.strerror}. {_CURE}") from error
 

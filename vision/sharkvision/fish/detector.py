@@ -11,7 +11,7 @@ from sharkvision.fish.palette import Palette
 from sharkvision.frame import Array
 from sharkvision.geometry import COLUMNS
 
-FAINTEST = 0.3
+MIN_PEAK = 0.3
 """Height of a peak of the segmenter's: a lower one is more often nothing than a piece."""
 UNLIKE_PRINT = 0.13
 """Share of a patch's pattern that is not the print's: 0.04 if bare, and 0.3 with a fish on its own spot."""
@@ -60,7 +60,7 @@ def peaks(segments: Segments) -> tuple[Array, Array]:
     """The rows and columns of the cells at which a piece may be, no two on one piece."""
     centres = cv2.copyMakeBorder(segments.centres, 0, 0, 2, 2, cv2.BORDER_WRAP)
     highest = cv2.dilate(centres, np.ones((3, RADIUS), np.uint8))[:, 2:-2]
-    return np.divmod(np.flatnonzero(segments.centres >= np.maximum(highest, FAINTEST)), COLUMNS // CELL)
+    return np.divmod(np.flatnonzero(segments.centres >= np.maximum(highest, MIN_PEAK)), COLUMNS // CELL)
 
 
 def _unexplained(patches: Array, prints: Array, weights: Array) -> Array:

@@ -15,7 +15,7 @@ PER_SECOND = 3.0
 """Keyframes a second: a stepping shark then shows in several at each rest."""
 MAX_KEYFRAMES = 600
 """Keyframes: over three minutes of movement, in about 100 MB."""
-_LONGEST_SIDE = 1280
+_MAX_SIDE = 1280
 """Pixels of a keyframe: the strip is no finer, even if the board fills a third of the picture."""
 _SMALL_SIDE = 320
 """Pixels of the picture that is held still: enough for the dividers to show."""
@@ -113,7 +113,7 @@ def gather(frames: Iterable[Frame]) -> Film:
         if shots and len(shots[0].keyframes) == MAX_KEYFRAMES:
             continue  # a live film still ends when its user says
         times.append(frame.t)
-        image = shrink(frame.image, _LONGEST_SIDE)
+        image = shrink(frame.image, _MAX_SIDE)
         small = shrink(image, _SMALL_SIDE)
         if not any(shot.add(frame.t, image, small) for shot in shots):
             shots[1:] = [_Shot(Anchor(small), image.shape, np.eye(3), (small, np.eye(3)))]

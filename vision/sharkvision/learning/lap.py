@@ -11,7 +11,7 @@ from sharkvision.calibration.templates import SIDES
 from sharkvision.frame import Array
 from sharkvision.geometry import project
 from sharkvision.learning.keyframes import MOVED, Film, Keyframe, change
-from sharkvision.learning.path import BINS, WIDEST_GAP, forward_path
+from sharkvision.learning.path import BINS, MAX_GAP, forward_path
 from sharkvision.learning.pictures import disc, spread
 
 HALF_TRACK = 0.25
@@ -43,7 +43,7 @@ class Lap:
         """Of the circle on which it was seen."""
         around = np.sort(self.laps % 1)
         gaps = np.diff(around, append=around[0] + 1)
-        return float(1 - gaps[gaps > WIDEST_GAP].sum())
+        return float(1 - gaps[gaps > MAX_GAP].sum())
 
 
 class _Movers(NamedTuple):

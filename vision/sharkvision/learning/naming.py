@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 import numpy as np
 
 from sharkvision.colours import COLOURS, TYPICAL_BGR
-from sharkvision.fish.detector import FAINTEST
+from sharkvision.fish.detector import MIN_PEAK
 from sharkvision.fish.palette import STRANGER, Palette
 from sharkvision.frame import Array
 from sharkvision.geometry import wrap
@@ -33,7 +33,7 @@ def name_fish(
     unknown = [
         each
         for each in candidates
-        if each.evidence >= FAINTEST and all(apart(each, fish) > 0.5 for fish in known.values())
+        if each.evidence >= MIN_PEAK and all(apart(each, fish) > 0.5 for fish in known.values())
     ]
     count = max(min(len(unknown), len(free), MAX_FISH - len(known)), 0)
     costs = misfits([plastic_colour(each.samples) for each in unknown], free, white)

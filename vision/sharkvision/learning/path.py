@@ -11,7 +11,7 @@ from sharkvision.learning.keyframes import PER_SECOND
 
 FULL_LAP = 0.88
 """Share of the circle: with a wider gap, some side of the shark is never seen."""
-WIDEST_GAP = 1 - FULL_LAP
+MAX_GAP = 1 - FULL_LAP
 BINS = COLUMNS // CELL  # as fine as the segmenter sees
 _LAP_COST = 4
 """Frames whose whole score it takes to pay for one lap."""

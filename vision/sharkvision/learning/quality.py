@@ -12,13 +12,13 @@ from sharkvision.colours import COLOURS
 from sharkvision.geometry import pixels_per_unit, project
 from sharkvision.learning.naming import OUTLIER, closest_colours, misfits, plastic_colour, white_level
 
-_SHORTEST_FISH = 18
+_MIN_FISH_PIXELS = 18
 """Pixels of the frame: a 640 × 480 picture that the board fills just gives this."""
 _DIM = 70
 """Levels of 255: in a darker print, noise hides colour."""
 _GLARING = 248
 """Levels of 255: so near the top, the print is burnt out."""
-_STEEPEST = 30
+_MAX_TILT = 30
 """Degrees: beyond this the shark's head hides a fish for a second before the bite."""
 
 
@@ -40,7 +40,7 @@ def assess(calibration: Calibration) -> list[Remark]:
     return [
         _remark(
             f"A fish is {pixels:.0f} pixels long.",
-            pixels >= _SHORTEST_FISH,
+            pixels >= _MIN_FISH_PIXELS,
             "Bring the camera nearer.",
             "view_far",
         ),
@@ -52,7 +52,7 @@ def assess(calibration: Calibration) -> list[Remark]:
         ),
         _remark(
             f"The camera leans about {tilt:.0f}°.",
-            tilt <= _STEEPEST,
+            tilt <= _MAX_TILT,
             "Hang it straight over the board.",
             "view_tilted",
         ),

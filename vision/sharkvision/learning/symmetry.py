@@ -38,7 +38,7 @@ _NEIGHBOURS = 13
 """Counts, its own included, over which a view that is a little off spreads the true count's energy."""
 _OVERTONE = 0.25
 """Share of the strongest count's energy at which a count that divides it is taken as the true one."""
-_FAINTEST = 3.0
+_MIN_CLARITY = 3.0
 """The clarity that it needs too, since crowded print has much energy at all low counts."""
 _OFF_CENTRE, _STRETCH = 0.1, 0.04
 """Radii by which the board's centre and its stretch usually differ from the orbit's."""
@@ -82,7 +82,7 @@ def _count(empty: Array, view: Array, expected: int | None, min_clarity: float) 
     counts = [
         n
         for n in SPACES
-        if strongest % n == 0 and energy[n] >= _OVERTONE * energy[strongest] and clarity[n] >= _FAINTEST
+        if strongest % n == 0 and energy[n] >= _OVERTONE * energy[strongest] and clarity[n] >= _MIN_CLARITY
     ]
     spaces = expected if expected and clarity[expected] >= min_clarity else counts[0]
     bend = _bend(_most_symmetric(np.dstack([lines, edges]), spaces))

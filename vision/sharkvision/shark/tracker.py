@@ -13,7 +13,7 @@ from sharkvision.sighting import Speedometer
 
 IN_VIEW = 0.4
 """Share of the silhouette that must fit: less fits in many places. A jump takes half as much more."""
-FASTEST = 60.0
+MAX_SPEED = 60.0
 """Columns a second: in the middle of a step, a shark covers a space in under half a second."""
 CARRY_SECONDS = 6.0
 """Seconds for which a hidden shark is carried on: longer than a head leans over it."""
@@ -49,7 +49,7 @@ class SharkTracker:
         """Its column, and whether it cannot have swum there."""
         fit = self._detector.fit(segments, self._fix + self._turn)
         ahead = (np.arange(CELLS) * CELL - self._fix + REARING) % COLUMNS
-        within_reach = ahead <= 2 * REARING + FASTEST * unseen if self.column is not None else ahead < 0
+        within_reach = ahead <= 2 * REARING + MAX_SPEED * unseen if self.column is not None else ahead < 0
         best = int((fit - IN_VIEW / 2 * ~within_reach).argmax())
         jumped = not within_reach[best]
         if abs(wrap(best * CELL - self._fix)) > REARING:  # the camera sees it from another side there

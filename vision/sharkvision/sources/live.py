@@ -32,7 +32,7 @@ class Device(Protocol):
     def read(self) -> Frame:
         """The next frame in the device's own format, timed by `time.monotonic`. Raises rather than hangs."""
 
-    def develop(self, raw: Array) -> Array:
+    def to_bgr(self, raw: Array) -> Array:
         """To BGR. It is done only for frames that somebody takes, and in that thread."""
 
     def adjust(self, controls: Controls) -> None:
@@ -73,7 +73,7 @@ class LiveCamera:
             if not self._changed.wait_for(self._has_new_frame, timeout):
                 return None
             raw, device, self._taken = self._latest, self._device, True
-        return Frame(raw.t, device.develop(raw.image))
+        return Frame(raw.t, device.to_bgr(raw.image))
 
     def adjust(self, controls: Controls) -> None:
         """Returns at once."""

@@ -109,7 +109,7 @@ class RibbonCamera:
         self._read_metadata()
         return Frame(time.monotonic(), raw)  # The pipe carries no timestamps.
 
-    def develop(self, raw: Array) -> Array:
+    def to_bgr(self, raw: Array) -> Array:
         """The values are full range, for which OpenCV's I420 conversion is wrong."""
         width, height = self._width, self._height
         luma = raw[: width * height].reshape(height, width)

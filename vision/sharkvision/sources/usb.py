@@ -72,7 +72,7 @@ class _Capture:
         now, stamp = time.monotonic(), self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
         return Frame(stamp if stamp > 0 and 0 <= now - stamp < _MAX_STAMP_AGE_SECONDS else now, image)
 
-    def develop(self, raw: Array) -> Array:
+    def to_bgr(self, raw: Array) -> Array:
         return raw
 
     def close(self) -> None:

@@ -19,7 +19,7 @@ from sharkboard.game.fate.scores import Circumstances, Score, features
 from sharkboard.game.fate.spots import DEEP, Spot, Spots
 from sharkvision.sighting import GAP_SECONDS, Piece, Track
 
-LONGEST_MOVE = 4
+MAX_MOVE = 4
 """Spaces, from two throws of a double."""
 MAX_EVIDENCE = 6.0
 """Log odds from one look."""
@@ -121,7 +121,7 @@ class Paths:
         overrun = 0.2 < track.ahead(look.shark.mouth, home.space) < look.shark.length
         first = int(look.shark.mouth + 0.8) if overrun else home.space
         in_hand = Off.HELD in states or (look.sighting.hands and home.likeness < LIKELY_PIECE)
-        landing = [(first + steps) % track.spaces for steps in range(LONGEST_MOVE + 1) if in_hand]
+        landing = [(first + steps) % track.spaces for steps in range(MAX_MOVE + 1) if in_hand]
         self._spaces = {
             space: self._spaces.get(space) or Spot(Piece(space + 0.5, {}, length=home.piece.length), "space")
             for space in (*occupied, *landing)

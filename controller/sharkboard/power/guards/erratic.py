@@ -13,7 +13,7 @@ DROPOUT_SECONDS = 0.12
 """A slip ring may blink for less without slowing the shark."""
 BEHIND = 0.9
 """Fits bring the speed under this share of the usual. Jitter in the picture costs no ground."""
-FORGIVEN_SECONDS = 120.0
+RESET_AFTER_SECONDS = 120.0
 
 
 class _Halt(NamedTuple):
@@ -41,7 +41,7 @@ class ErraticGuard(Guard):
         by_current = len(ends) == ends.maxlen and moment.t - ends[0] <= WINDOW_SECONDS
         if not (by_current or self._falls_behind_in_fits(moment)):
             return None
-        again, self._run_since_restart = self._run_since_restart < FORGIVEN_SECONDS, 0.0
+        again, self._run_since_restart = self._run_since_restart < RESET_AFTER_SECONDS, 0.0
         if again:
             self._run_since_halt = inf  # If this is how it goes from now on, that is learned.
         return Alert.ERRATIC_AGAIN if again else Alert.ERRATIC

@@ -11,7 +11,7 @@ from sharkboard.protocol.problems import Problem
 from sharkboard.protocol.requests import Correction
 from sharkboard.runtime.calibration_file import CalibrationFile
 from sharkboard.runtime.frames import Frames
-from sharkboard.runtime.service import Job, Orders, Service, Snapshot, UseCalibration
+from sharkboard.runtime.service import Actions, Job, Service, Snapshot, UseCalibration
 from sharkboard.services.setup.corrections import apply_correction
 from sharkvision.calibration import Calibration
 from sharkvision.errors import VisionError
@@ -55,7 +55,7 @@ class Board(Service):
     def problems(self) -> list[Problem | None]:
         return [self._file.problem] if self._file else []
 
-    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Orders:
+    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Actions:
         self._under_way = snapshot.under_way
         if refused := self._refused:
             self._refused = None
@@ -80,7 +80,7 @@ class Board(Service):
         except VisionError as error:
             self._refused = str(error)
 
-    def use(self, calibration: Calibration) -> Orders:
+    def use(self, calibration: Calibration) -> Actions:
         """Refused unless between games."""
         yield UseCalibration(calibration)
         self._waiting = None

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from sharkboard.game.head_starts import FURTHEST_START
+from sharkboard.game.head_starts import MAX_START
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.requests import Correction
 from sharkvision.calibration import Calibration
@@ -52,4 +52,4 @@ def with_corrections_of(corrected: Calibration, relearned: Calibration) -> Calib
 def _under_shark(calibration: Calibration) -> set[str]:
     """The fish that start at the shark's lip, or so far on that they reach its tail."""
     track = calibration.track
-    return {fish for fish, space in track.starts.items() if not 1 <= space <= FURTHEST_START * track.spaces}
+    return {fish for fish, space in track.starts.items() if not 1 <= space <= MAX_START * track.spaces}

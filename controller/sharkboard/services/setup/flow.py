@@ -17,7 +17,7 @@ from sharkboard.protocol.errors import NotFoundError
 from sharkboard.protocol.problems import Problem
 from sharkboard.protocol.status import BiteStatus, SetupStatus
 from sharkboard.runtime.frames import Frames
-from sharkboard.runtime.service import Orders, Service, Snapshot
+from sharkboard.runtime.service import Actions, Service, Snapshot
 from sharkboard.services.preferences import Preferences
 from sharkboard.services.setup.board import Board
 from sharkboard.services.setup.corrections import with_corrections_of
@@ -95,7 +95,7 @@ class Setup(Service):
             raise NotFoundError("No set-up has failed, so there is no picture of one.")
         return jpeg
 
-    def begin(self, snapshot: Snapshot, hints: Hints | None = None) -> Orders:
+    def begin(self, snapshot: Snapshot, hints: Hints | None = None) -> Actions:
         if self._frames is None:
             raise RefusedError("needs_camera", "This table has no camera, so there is nothing to learn.")
         snapshot.check_between_games()
@@ -104,7 +104,7 @@ class Setup(Service):
         self.hints = hints or Hints()
         yield from self._enter("clear", snapshot)
 
-    def retry(self, snapshot: Snapshot, hints: Hints) -> Orders:
+    def retry(self, snapshot: Snapshot, hints: Hints) -> Actions:
         """Learns from the last film again, with no new lap."""
         if self._film is None or self.stage not in ("clear", "fish", "check"):
             raise RefusedError("no_setup", "There is no film to learn from again. Begin a set-up first.")
@@ -117,7 +117,7 @@ class Setup(Service):
         self._filming = Filming(hints, save, self._frame_timeout, self._film)
         yield from self._enter("learning", snapshot)
 
-    def next(self, snapshot: Snapshot) -> Orders:
+    def next(self, snapshot: Snapshot) -> Actions:
         match self.stage:
             case "clear":
                 snapshot.check_between_games()
@@ -132,7 +132,7 @@ class Setup(Service):
             case None:
                 raise RefusedError("no_setup", "No set-up is going on. Begin one first.")
 
-    def bite(self, snapshot: Snapshot) -> Orders:
+    def bite(self, snapshot: Snapshot) -> Actions:
         if self.blinds_vision:
             raise RefusedError.of(SETTING_UP)
         snapshot.check_between_games()
@@ -140,12 +140,12 @@ class Setup(Service):
         yield from self._enter("bite", snapshot)
         yield TryBite()
 
-    def end(self, snapshot: Snapshot) -> Orders:
+    def end(self, snapshot: Snapshot) -> Actions:
         if self.stage in ("lap", "bite"):
             yield Stop()
         yield from self._enter(None, snapshot)
 
-    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Orders:
+    def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Actions:
         filming = self._filming
         if self.stage is None:
             return ()
@@ -158,8 +158,8 @@ class Setup(Service):
         if filming and isinstance(filming.outcome, Problem):
             self._film, self._picture, self._failures = filming.film, filming.picture, self._failures + 1
             return self._fail(filming.outcome, snapshot)
-        if self.stage in ("lap", "fish") and snapshot.camera_trouble:
-            return self._fail(snapshot.camera_trouble, snapshot)
+        if self.stage in ("lap", "fish") and snapshot.camera_problem:
+            return self._fail(snapshot.camera_problem, snapshot)
         if self.stage == "lap" and filming:
             return self._watch_lap(filming, snapshot, events)
         return self._watch_learning(filming, snapshot) if self.stage == "learning" else ()
@@ -167,7 +167,7 @@ class Setup(Service):
     def close(self) -> None:
         self._stop_filming()
 
-    def _enter(self, stage: Stage | None, snapshot: Snapshot) -> Orders:
+    def _enter(self, stage: Stage | None, snapshot: Snapshot) -> Actions:
         self.stage, self._since = stage, snapshot.now
         if self._frames:
             self._frames.setting_up = stage == "clear" or self.blinds_vision
@@ -194,7 +194,7 @@ class Setup(Service):
         if self._frames:
             self._frames.film = None
 
-    def _fail(self, problem: Problem, snapshot: Snapshot) -> Orders:
+    def _fail(self, problem: Problem, snapshot: Snapshot) -> Actions:
         self._error = problem
         yield EndRun()
         cause = problem.figures.get("cause") if problem.kind == "not_understood" else None
@@ -208,7 +208,7 @@ class Setup(Service):
         if self._frames:
             self._frames.film = self._filming.add
 
-    def _start_lap(self, snapshot: Snapshot) -> Orders:
+    def _start_lap(self, snapshot: Snapshot) -> Actions:
         spaces = self.hints.spaces
         if self._error and self._error.kind == "setup_uncounted":  # The button cannot give a number.
             spaces = self._preferences.choices.spaces
@@ -220,14 +220,14 @@ class Setup(Service):
         else:
             yield Notice(snapshot.now, "switch_on", "Switch the shark on.")
 
-    def _end_lap(self, snapshot: Snapshot) -> Orders:
+    def _end_lap(self, snapshot: Snapshot) -> Actions:
         yield EndRun()
         yield from _switch_off(snapshot)
         if self._filming:
             self._filming.lap = None
         yield from self._enter("fish", snapshot)
 
-    def _watch_lap(self, filming: Filming, snapshot: Snapshot, events: Sequence[Event]) -> Orders:
+    def _watch_lap(self, filming: Filming, snapshot: Snapshot, events: Sequence[Event]) -> Actions:
         lap, driven = filming.lap, snapshot.equipment.motor
         ended = driven and not snapshot.under_way
         if ended and (lap is None or any(isinstance(event, Stopped) for event in events)):
@@ -241,7 +241,7 @@ class Setup(Service):
             return self._fail(NOT_MOVING, snapshot)  # The guard for this needs a calibration.
         return ()
 
-    def _watch_learning(self, filming: Filming | None, snapshot: Snapshot) -> Orders:
+    def _watch_learning(self, filming: Filming | None, snapshot: Snapshot) -> Actions:
         if filming and filming.catching_up:
             self._since = snapshot.now
         if snapshot.now - self._since < LAST_LOOK_SECONDS:
@@ -257,7 +257,7 @@ class Setup(Service):
             self._stop_filming()
             self._since = snapshot.now
 
-    def _end_bite(self, snapshot: Snapshot, events: Sequence[Event]) -> Orders:
+    def _end_bite(self, snapshot: Snapshot, events: Sequence[Event]) -> Actions:
         ending = _cause(events)
         if ending.kind in ("bite_seen", "bite_missed"):
             self._bite = BiteStatus(fish=str(ending.figures["fish"]), eaten=ending.kind == "bite_seen")
@@ -272,5 +272,5 @@ def _cause(events: Sequence[Event]) -> Problem:
     return next((event.problem for event in reversed(events) if isinstance(event, Notice)), STOPPED)
 
 
-def _switch_off(snapshot: Snapshot) -> Orders:
+def _switch_off(snapshot: Snapshot) -> Actions:
     return [] if snapshot.equipment.motor else [Notice(snapshot.now, "switch_off", "Switch the shark off.")]

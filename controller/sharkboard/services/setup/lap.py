@@ -10,7 +10,7 @@ import math
 import cv2
 import numpy as np
 
-from sharkboard.runtime.motion import changes, stirred, thumbnail
+from sharkboard.runtime.motion import changes, has_motion, thumbnail
 from sharkvision.frame import Array, Frame
 
 _MIN_MOVES = 20
@@ -37,7 +37,7 @@ class LapWatcher:
             self._first = self._last = small
             self._changes = np.zeros(small.shape[:2])
         changed = changes(self._first, small)
-        if stirred(self._last, small):
+        if has_motion(self._last, small):
             self._last, self._moves, self.moved_at = small, self._moves + 1, frame.t
             self._changes += changed
         left = self._changes > 0.6 * self._moves

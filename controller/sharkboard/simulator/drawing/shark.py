@@ -12,8 +12,8 @@ from sharkboard.simulator.toy import Toy
 from sharkvision.frame import Array
 
 _CLEARANCE = 0.02
-_WIDEST_GAPE = 0.36  # radians
-_HIGHEST_PITCH = 0.2  # radians
+_MAX_GAPE = 0.36  # radians
+_MAX_PITCH = 0.2  # radians
 _STEEPNESS = 3.0
 _WHITE, _BLACK = (240, 240, 240), (20, 18, 18)
 _LIPS = (50, 40, 190)
@@ -120,7 +120,7 @@ def _eyes(toy: Toy) -> list[Slice]:
 def _open_jaw(toy: Toy, points: Array, gape: float) -> Array:
     back, side, z = points.T
     ahead = np.maximum(toy.shark.head - back, 0)
-    angle = gape * _WIDEST_GAPE * np.minimum(ahead / 0.1, 1)
+    angle = gape * _MAX_GAPE * np.minimum(ahead / 0.1, 1)
     back = back + ahead * (1 - np.cos(angle)) + z * np.sin(angle) / toy.middle
     z = z * np.cos(angle) + ahead * toy.middle * np.sin(angle)
     return np.column_stack([back, side, np.maximum(z, 0)])
@@ -130,7 +130,7 @@ def _rear(toy: Toy, points: Array, rearing: float) -> Array:
     """It pitches about its tail."""
     back, side, z = points.T
     ahead = toy.shark.arc - back
-    cos, sin = math.cos(rearing * _HIGHEST_PITCH), math.sin(rearing * _HIGHEST_PITCH)
+    cos, sin = math.cos(rearing * _MAX_PITCH), math.sin(rearing * _MAX_PITCH)
     return np.column_stack(
         [back + ahead * (1 - cos) + z * sin / toy.middle, side, z * cos + ahead * toy.middle * sin]
     )
