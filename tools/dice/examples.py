@@ -4,7 +4,6 @@ A scene is drawn as the detector's close-up is: from straight above, and turned 
 """
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -12,10 +11,8 @@ from numpy.random import Generator
 
 from sharkvision.dice.network import SPOT
 from sharkvision.frame import Array
-from tools.segmenter.examples import Stock
+from tools.segmenter.examples import Stock, through_jpeg
 from tools.segmenter.prints import any_colour, bgr, skin_colour, smooth_noise, toy_colour
-
-T = TypeVar("T")
 
 SIDE = 96
 MAX_DICE = 6
@@ -34,7 +31,8 @@ class Scene:
         self._random, self._stock, u = random, stock, random.uniform
         self._lean = np.array([0, -u(0, 0.55 if random.random() < 0.6 else 0.95)]) + random.normal(0, 0.16, 2)
         self._suns = random.normal(0, random.choice([0.2, 0.5, 1.3]), (random.choice([1, 1, 2]), 2))
-        self._canvas = self._ground()
+        self._canvas: Array
+        self._lay_ground()
         for _ in range(random.choice([0, 0, 1, 3, 6])):
             self._fish()
         for _ in range(random.choice([0, 0, 1, 3])):
@@ -50,17 +48,17 @@ class Scene:
                 die[5] *= 1 - cv2.getRectSubPix(opacity, (12, 12), (die[:2] * _FINE).tolist()).mean()
         self.picture = self._film()
 
-    def _pick(self, things: Sequence[T] | Array) -> T | Array:
-        return things[self._random.integers(len(things))]
+    def _pick(self, things: Sequence[Array] | Array) -> Array:
+        return things[int(self._random.integers(len(things)))]
 
     def _anywhere(self) -> Array:
         return self._random.uniform(0, _SHAPE[0], 2)
 
     def _fill(self, outline: Array, colour: Array) -> None:
         paint = (255 * np.clip(colour, 0, 1)).tolist()
-        cv2.fillPoly(self._canvas, [np.int32(outline * 16)], paint, cv2.LINE_8, 4)
+        cv2.fillPoly(self._canvas, [(outline * 16).astype(np.int32)], paint, cv2.LINE_8, 4)
 
-    def _ground(self) -> Array:
+    def _lay_ground(self) -> None:
         random, u, lot = self._random, self._random.uniform, self._random.random()
         if lot < 0.3:
             turn = cv2.getRotationMatrix2D((u(30, 370), 40), u(0, 360), _FINE * u(1, 1.5))
@@ -68,7 +66,8 @@ class Scene:
             track = cv2.warpAffine(
                 self._pick(self._stock.tracks), turn, _SHAPE, borderMode=cv2.BORDER_REFLECT
             )
-            return cv2.convertScaleAbs(track, alpha=255)
+            self._canvas = cv2.convertScaleAbs(track, alpha=255)
+            return
         pale, dark = bgr(u(), u(0, 0.15), u(0.6, 1)), bgr(u(), u(0, 0.6), u(0.08, 0.35))
         wood = bgr(u(0.05, 0.11), u(0.3, 0.7), u(0.25, 0.9))
         cloth = self._pick([pale, pale, dark, wood, wood, any_colour(random)])
@@ -79,17 +78,17 @@ class Scene:
         if lot < 0.45:
             share = u(0.1, 0.5) * (1 + np.sin(4 * along + smooth_noise(random, _SHAPE, 70))) / 2
         elif lot < 0.55:
-            share = np.float32(along % 2 < u(0.1, 1))
+            share = (along % 2 < u(0.1, 1)).astype(np.float32)
         elif lot < 0.7:
             width = u(0.3, 1)
-            share = (np.float32(along % 2 < width) + np.float32(across % 2 < width)) / 2
+            share = np.mean([along % 2 < width, across % 2 < width], axis=0)
         else:
             share = u(0, 0.08) * smooth_noise(random, _SHAPE, u(3, 12))
         paints = 255 * np.stack([thread - cloth, cloth], axis=1)
-        self._canvas = cv2.convertScaleAbs(cv2.transform(cv2.merge([np.float32(share), _X * 0 + 1]), paints))
+        planes = cv2.merge([share.astype(np.float32), np.ones_like(_X)])
+        self._canvas = cv2.convertScaleAbs(cv2.transform(planes, paints))
         if lot > 0.8:
             self._dots(thread)
-        return self._canvas
 
     def _dots(self, thread: Array) -> None:
         """Polka dots or flowers, as large as a die's spot."""
@@ -103,12 +102,12 @@ class Scene:
                 self._fill(at + radius * u(0.2, 0.6) * _CIRCLE, self._pick([thread, toy_colour(random)]))
 
     def _put(self, sprite: Array, anchor: tuple[float, float], scale: float, *colours: Array) -> Array:
-        turn = cv2.getRotationMatrix2D(anchor, self._random.uniform(0, 360), scale * _FINE)
+        turn: Array = cv2.getRotationMatrix2D(anchor, self._random.uniform(0, 360), scale * _FINE)
         turn[:, 2] += self._anywhere() - anchor
         layer = cv2.warpAffine(sprite, turn, _SHAPE)
         opacity = cv2.extractChannel(layer, 3)
         self._shade(np.roll(opacity, np.int32(self._suns[0, ::-1] * 8), (0, 1)))
-        paints = 255 * np.float32([*colours, (1, 1, 1), (0, 0, 0)]).T
+        paints = 255 * np.array([*colours, (1, 1, 1), (0, 0, 0)], np.float32).T
         under = cv2.multiply(self._canvas, cv2.merge([1 - opacity] * 3), dtype=cv2.CV_32F)
         self._canvas = cv2.convertScaleAbs(under + cv2.transform(layer, paints))
         return opacity
@@ -143,12 +142,13 @@ class Scene:
             return
         brick = at + (_SQUARE * (u(17, 30), u(5, 12))) @ _rotation(u(0, np.pi))
         colour = toy_colour(random)
-        self._fill(cv2.convexHull(np.float32([*brick, *brick - self._lean * 12]))[:, 0], colour * u(0.4, 0.9))
+        self._fill(_hull(brick, brick - self._lean * 12), colour * u(0.4, 0.9))
         self._fill(brick, colour)
 
     def _throw(self) -> Array:
         random, u = self._random, self._random.uniform
-        dice, feet, shadows = [], [], np.zeros((len(self._suns), *_SHAPE), np.float32)
+        dice: list[tuple[Array, float, float, Array]] = []
+        feet, shadows = [], np.zeros((len(self._suns), *_SHAPE), np.float32)
         for _ in range(MAX_DICE):
             radius = SPOT * _FINE * np.exp(u(-0.3, 0.3))
             half, turn = radius / u(0.52, 0.84), _rotation(u(0, np.pi))
@@ -160,7 +160,7 @@ class Scene:
                 feet.append(top - 2 * half * self._lean + half * _SQUARE @ turn)
         for shadow, sun in zip(shadows, self._suns, strict=True):
             for foot, (_, _, half, _) in zip(feet, dice, strict=True):
-                cv2.fillPoly(shadow, [cv2.convexHull(np.int32([*foot, *foot + 2 * half * sun]))], 1)
+                cv2.fillPoly(shadow, [cv2.convexHull(np.array([*foot, *foot + 2 * half * sun], np.int32))], 1)
             self._shade(shadow)
         truth = np.zeros((MAX_DICE, 6), np.float32)
         for row, die in zip(truth, sorted(dice, key=lambda die: -die[0] @ self._lean), strict=False):
@@ -176,8 +176,8 @@ class Scene:
             body = bgr(u(0.07, 0.15), u(0, 0.4 if random.random() < 0.15 else 0.1), u(0.8, 1))
         rounded = random.choice([u(0, 0.2), u(0, 0.6)])
         face = np.sign(_CIRCLE.round(6)) * (1 - rounded) + rounded * _CIRCLE
-        face = cv2.convexHull(np.float32([*face, *_SQUARE * (1 - 0.3 * rounded)]))[:, 0] * half @ turn
-        self._fill(top + cv2.convexHull(np.float32([*face, *face + down]))[:, 0], body * u(0.45, 0.95))
+        face = _hull(face, _SQUARE * (1 - 0.3 * rounded)) * half @ turn
+        self._fill(top + _hull(face, face + down), body * u(0.45, 0.95))
         for normal in (*turn, *-turn):
             if normal @ down > 0:
                 light = u(0.45, 1.05) if random.random() < 0.8 else u(0.3, 1.25)
@@ -208,7 +208,8 @@ class Scene:
 
     def _film(self) -> Array:
         random, u = self._random, self._random.uniform
-        picture = np.float32(cv2.resize(self._canvas, (SIDE, SIDE), interpolation=cv2.INTER_AREA))
+        picture: Array = cv2.resize(self._canvas, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+        picture = picture.astype(np.float32)
         light = np.exp(
             u(-1.1, 0.15) + random.normal(0, 0.05, 3) + random.normal(0, 0.12) * np.array([-1, 0, 1])
         )
@@ -216,11 +217,14 @@ class Scene:
         picture = cv2.transform(picture + u(0, 70) * (random.random() < 0.2), np.diag(light))
         blur = u(0.2, 0.9) if random.random() < 0.7 else u(0.9, 1.8)
         picture = cv2.GaussianBlur(picture, (0, 0), blur * u(0.7, 1.3), sigmaY=blur)
-        picture += u(0, 4) * random.standard_normal(picture.shape, np.float32)
+        picture = picture + u(0, 4) * random.standard_normal(picture.shape, np.float32)
         size = round(SIDE * u(0.7, 2))
-        large = cv2.resize(np.uint8(picture.clip(0, 255)), (size, size))
-        coded = cv2.imencode(".jpg", large, [cv2.IMWRITE_JPEG_QUALITY, round(u(50, 96))])[1]
-        return cv2.resize(cv2.imdecode(coded, cv2.IMREAD_COLOR), (SIDE, SIDE))
+        large = cv2.resize(picture.clip(0, 255).astype(np.uint8), (size, size))
+        return cv2.resize(through_jpeg(large, round(u(50, 96))), (SIDE, SIDE))
+
+
+def _hull(*outlines: Array) -> Array:
+    return cv2.convexHull(np.vstack(outlines).astype(np.float32))[:, 0]
 
 
 def _rotation(angle: float) -> Array:

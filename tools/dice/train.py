@@ -17,6 +17,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from sharkvision.dice.network import CELL, FIELD, SPOT, cell_middles, features
+from sharkvision.frame import Array
 from tools.dice.examples import SIDE, Scene
 from tools.dice.score import score
 from tools.segmenter.examples import Stock
@@ -41,7 +42,7 @@ def new_network() -> nn.Module:
     )
 
 
-def targets(dice: np.ndarray) -> np.ndarray:
+def targets(dice: Array) -> Array:
     """The network's six answers, and whether a cell counts: one that is nearly on a die does not."""
     middles = cell_middles(SIDE)
     maps = np.zeros((7, *middles.shape[:2]), np.float32)

@@ -2,12 +2,17 @@
 
 import math
 import subprocess
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Self
 
 import cv2
 import numpy as np
 
+from sharkvision.frame import Array, Frame
 from tools.footage.ffmpeg import FFMPEG, H264
 
 UNIT_GAIN = 128
@@ -27,7 +32,7 @@ class Light:
     glare_at: tuple[float, float]
 
     @classmethod
-    def random(cls, random):
+    def random(cls, random: Random) -> Self:
         return cls(
             random.uniform(0.55, 1.08),
             random.uniform(-0.08, 0.2),
@@ -53,7 +58,7 @@ class Sensor:
     """The blur of an autofocus that hunts, as a share of the picture's height."""
 
     @classmethod
-    def random(cls, random):
+    def random(cls, random: Random) -> Self:
         return cls(
             random.uniform(1, 5),
             random.uniform(0.02, 0.12),
@@ -66,7 +71,7 @@ class Sensor:
 
 
 class Film:
-    def __init__(self, size, sensor, rate, seed):
+    def __init__(self, size: tuple[int, int], sensor: Sensor, rate: float, seed: int | Sequence[int]) -> None:
         width, height = size
         self._sensor, self._rate = sensor, rate
         self._random = np.random.default_rng(seed)
@@ -76,11 +81,12 @@ class Film:
         self._lens = cv2.convertMaps(columns + self._x * bulge, rows + self._y * bulge, cv2.CV_16SC2)
         grain = self._random.normal(UNIT_GAIN, 1.6 * sensor.noise, (height + NOISE_ROWS, width, 3))
         self._grain = cv2.GaussianBlur(grain.astype(np.float32), (3, 3), 0.55).round().astype(np.uint8)
-        self._light = self._usual = None
+        self._light: Light | None = None
+        self._usual: Array | None = None
         self._gain = np.ones(3)
         self._phases = np.random.default_rng(seed).uniform(0, math.tau, (3, len(SWAY)))
 
-    def expose(self, frame, light):
+    def expose(self, frame: Frame, light: Light) -> Array:
         sensor, image = self._sensor, frame.image
         if light != self._light:
             self._set_light(light)
@@ -89,7 +95,8 @@ class Film:
         if sensor.hunting:
             image = self._out_of_focus(image, frame.t)
         if sensor.barrel:
-            image = cv2.remap(image, *self._lens, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+            whole, fraction = self._lens
+            image = cv2.remap(image, whole, fraction, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         image = cv2.GaussianBlur(image, (3, 3), sensor.softness)
         image = cv2.add(cv2.multiply(image, self._field, scale=1 / UNIT_GAIN), self._glare)
         wander = sensor.drift * math.sin(frame.t / 3) + sensor.flicker * math.sin(23 * frame.t)
@@ -97,19 +104,19 @@ class Film:
         row = self._random.integers(NOISE_ROWS)
         return cv2.addWeighted(image, 1, self._grain[row : row + len(image)], 1, -UNIT_GAIN)
 
-    def _shaken(self, image, t):
+    def _shaken(self, image: Array, t: float) -> Array:
         height, width = image.shape[:2]
         x, y, roll = self._sensor.shake * np.sin(SWAY * t + self._phases) @ (SWAY[0] / SWAY)
         moved = cv2.getRotationMatrix2D((width / 2, height / 2), math.degrees(roll), 1)
         moved[:, 2] += x * height, y * height
         return cv2.warpAffine(image, moved, (width, height), borderMode=cv2.BORDER_REFLECT)
 
-    def _out_of_focus(self, image, t):
+    def _out_of_focus(self, image: Array, t: float) -> Array:
         share = (t + self._phases[0, 0]) % HUNT_EVERY / HUNT_SECONDS
         blur = self._sensor.hunting * len(image) * math.sin(math.pi * share) if share < 1 else 0
         return cv2.GaussianBlur(image, (0, 0), blur) if blur > 0.3 else image
 
-    def _adapt(self, image):
+    def _adapt(self, image: Array) -> Array:
         mean = image[::16, ::16].mean(axis=(0, 1))
         if self._usual is None:
             self._usual = mean
@@ -117,7 +124,7 @@ class Film:
         self._gain += (wanted - self._gain) / (EXPOSURE_SECONDS * self._rate)
         return self._gain
 
-    def _set_light(self, light):
+    def _set_light(self, light: Light) -> None:
         x, y = self._x, self._y
         level = (1 + light.slope[0] * x + light.slope[1] * y) / (1 + self._sensor.vignette * (x * x + y * y))
         tint = light.brightness * np.array([1 - light.warmth, 1, 1 + light.warmth / 2])
@@ -128,10 +135,12 @@ class Film:
 
 
 @contextmanager
-def encoder(path, size, rate):
+def encoder(path: Path, size: tuple[int, int], rate: float) -> Iterator[Callable[[Array], object]]:
     """Gives a function that takes each BGR image."""
     raw = ["-f", "rawvideo", "-pix_fmt", "yuv420p", "-s", "{}x{}".format(*size), "-r", str(rate), "-i", "-"]
     with subprocess.Popen([*FFMPEG, *raw, *H264, path.absolute()], stdin=subprocess.PIPE) as ffmpeg:
-        yield lambda image: ffmpeg.stdin.write(cv2.cvtColor(image, cv2.COLOR_BGR2YUV_I420))
+        pipe = ffmpeg.stdin
+        assert pipe
+        yield lambda image: pipe.write(cv2.cvtColor(image, cv2.COLOR_BGR2YUV_I420).data)
     if ffmpeg.returncode:
         raise RuntimeError(f"ffmpeg could not write {path}")

@@ -1,9 +1,11 @@
 """What goes wrong in a game. Each is a routine that returns whether it came about as meant."""
 
+from __future__ import annotations
+
 import math
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from sharkboard.simulator.limbs import Limb, Point
 from sharkboard.simulator.onlooker import View
@@ -15,6 +17,10 @@ from tools.footage.film import Light
 if TYPE_CHECKING:
     from tools.footage.staging import Game
 
+T = TypeVar("T")
+Waiting = Generator[float, None, T]
+"""A routine that has a result."""
+
 GLANCE = 0.04
 HEAD_HEIGHT = 1.0
 PUSHES = {"reset": (-1.8, BEHIND_THE_LINE), "fast": (BEHIND_THE_LINE, SECOND_MARK + BEHIND_THE_LINE)}
@@ -22,37 +28,37 @@ PUSHES = {"reset": (-1.8, BEHIND_THE_LINE), "fast": (BEHIND_THE_LINE, SECOND_MAR
 PUSH_SECONDS = 5.0
 
 
-def until(condition):
+def until(condition: Callable[[], T | None]) -> Waiting[T]:
     while not (found := condition()):
         yield GLANCE
     return found
 
 
-def about_to_be_touched(game, share=-0.3):
-    def nearest():
+def about_to_be_touched(game: Game, share: float = -0.3) -> Waiting[FishPiece]:
+    def nearest() -> FishPiece | None:
         standing = (one for one in game.living if one.hand is None)
         return next((one for one in standing if share < one.stand.covered(game.world.mouth) < 0), None)
 
     return (yield from until(nearest))
 
 
-def first_eaten(game):
+def first_eaten(game: Game) -> Waiting[FishPiece]:
     eaten = yield from until(lambda: game.world.eaten)
     return game.world.pieces[next(iter(eaten))]
 
 
-def mid_game(game):
+def mid_game(game: Game) -> Routine:
     yield game.random.uniform(6, 15)
 
 
-def rescue(game):
+def rescue(game: Game) -> Waiting[bool]:
     piece = yield from about_to_be_touched(game, -0.1)
     game.players.hear([piece.colour])
     yield from until(lambda: any(0.2 <= move.covered <= WITHIN_REACH for move in game.players.moves))
     return True
 
 
-def hold(game):
+def hold(game: Game) -> Waiting[bool]:
     yield from mid_game(game)
     if not game.living:
         return False
@@ -61,7 +67,7 @@ def hold(game):
     return True
 
 
-def topple(game):
+def topple(game: Game) -> Waiting[bool]:
     yield from mid_game(game)
     moves = game.players.moves
     before = len(moves)
@@ -70,7 +76,7 @@ def topple(game):
     return True
 
 
-def stall(game):
+def stall(game: Game) -> Waiting[bool]:
     yield from mid_game(game)
     world = game.world
     yield from until(lambda: all(one.stand.covered(world.mouth) < WITHIN_REACH for one in game.living))
@@ -80,7 +86,7 @@ def stall(game):
     return True
 
 
-def lights(game):
+def lights(game: Game) -> Waiting[bool]:
     yield from mid_game(game)
     brightness = game.light.brightness
     game.light = replace(
@@ -89,7 +95,7 @@ def lights(game):
     return True
 
 
-def bump(game):
+def bump(game: Game) -> Waiting[bool]:
     yield from mid_game(game)
     world, random = game.world, game.random
     yield from until(lambda: not game.players.moving)
@@ -100,7 +106,7 @@ def bump(game):
     return True
 
 
-def lean_over(game, place, stay):
+def lean_over(game: Game, place: float, stay: Waiting[T]) -> Waiting[T]:
     """A head comes between the camera and a place, and remains for the routine `stay`."""
     world, eye = game.world, game.eye
     spot, share = world.spot(place, world.toy.middle), HEAD_HEIGHT / eye.z
@@ -113,17 +119,17 @@ def lean_over(game, place, stay):
     return result
 
 
-def lean(game):
+def lean(game: Game) -> Waiting[bool]:
     yield from mid_game(game)
     before = game.world.eaten
     yield from lean_over(game, game.world.mouth - 0.5, (game.random.uniform(1.2, 2.2) for _ in range(1)))
     return game.world.eaten == before
 
 
-def hidden(game):
+def hidden(game: Game) -> Waiting[bool]:
     """A head hides the mouth at every threat until one ends in a bite. Some fish get away under it."""
 
-    def watch(piece):
+    def watch(piece: FishPiece) -> Waiting[bool]:
         stand = piece.stand
         yield from until(lambda: piece.eaten_at or game.world.mouth > stand.mouth_at(1.05))
         unseen = piece.eaten_at is not None and View(game.world, game.eye).hides_stand(stand)
@@ -138,7 +144,7 @@ def hidden(game):
             return True
 
 
-def push_along(game, covered):
+def push_along(game: Game, covered: float) -> Waiting[bool]:
     """The shark pushes a fish to the middle of the next space. Then it is snatched away, or not."""
     world, players = game.world, game.players
     piece = yield from about_to_be_touched(game)
@@ -158,15 +164,15 @@ def push_along(game, covered):
     return True
 
 
-def shoved(game):
+def shoved(game: Game) -> Waiting[bool]:
     return (yield from push_along(game, 0.03))
 
 
-def dragged(game):
+def dragged(game: Game) -> Waiting[bool]:
     return (yield from push_along(game, game.random.uniform(0.4, 0.52)))
 
 
-def dropped(game):
+def dropped(game: Game) -> Waiting[bool]:
     piece = yield from first_eaten(game)
     piece.sticks_for = game.random.uniform(0, 0.4)
     world = game.world
@@ -174,7 +180,7 @@ def dropped(game):
     return True
 
 
-def pullback(game):
+def pullback(game: Game) -> Waiting[bool]:
     piece = yield from first_eaten(game)
     yield game.random.uniform(1.6, 2.4)
     world, players = game.world, game.players
@@ -186,7 +192,7 @@ def pullback(game):
     return True
 
 
-def push_into_place(game: "Game", start: float, end: float) -> Routine:
+def push_into_place(game: Game, start: float, end: float) -> Routine:
     world, hand = game.world, game.players.reach_in(game.design.toy.fish[0])
 
     def its_back() -> Point:
@@ -204,7 +210,7 @@ def push_into_place(game: "Game", start: float, end: float) -> Routine:
     yield from game.players.withdraw(hand)
 
 
-def left_at_the_lip(game: "Game", covered: float) -> Generator[float, None, FishPiece]:
+def left_at_the_lip(game: Game, covered: float) -> Waiting[FishPiece]:
     """Waits for a fish whose player lets the mouth come this far over it."""
     while True:
         piece = yield from about_to_be_touched(game, -0.6)
@@ -216,7 +222,7 @@ def left_at_the_lip(game: "Game", covered: float) -> Generator[float, None, Fish
         game.players.distracted.discard(piece.colour)
 
 
-def free(game: "Game", piece: FishPiece, away_seconds: float) -> Generator[float, None, bool]:
+def free(game: Game, piece: FishPiece, away_seconds: float) -> Waiting[bool]:
     """A hand takes it from the lip, keeps it out of the picture for so long, and puts it down ahead."""
     world, players = game.world, game.players
     hand = players.reach_in(piece.colour)
@@ -234,12 +240,12 @@ def free(game: "Game", piece: FishPiece, away_seconds: float) -> Generator[float
     return True
 
 
-def snatched(game: "Game") -> Generator[float, None, bool]:
+def snatched(game: Game) -> Waiting[bool]:
     piece = yield from left_at_the_lip(game, game.random.uniform(-0.1, 0.2))
     return (yield from free(game, piece, game.random.uniform(4, 5)))
 
 
-def halted(game: "Game") -> Generator[float, None, bool]:
+def halted(game: Game) -> Waiting[bool]:
     piece = yield from left_at_the_lip(game, game.random.uniform(0.6, 0.8))
     game.world.drive, game.players.waiting = 0.0, True
     yield 5.0
@@ -280,7 +286,7 @@ def hazards_of_edition(seed: int) -> list[str]:
     return sorted([IN_EDITIONS[seed % len(IN_EDITIONS)], *push, "three" if seed // 2 % 3 else "two"])
 
 
-def hazards_of(seed, game):
+def hazards_of(seed: int, game: int) -> list[str]:
     """Two for each game, in turn, so that any six neighbouring seeds have them all."""
     n = 3 * seed + game
     one, other = AT_THE_MOUTH[n % len(AT_THE_MOUTH)], ELSEWHERE[n % len(ELSEWHERE)]

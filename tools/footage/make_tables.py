@@ -4,9 +4,9 @@ import argparse
 import json
 import re
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
-from typing import Any
 
 import cv2
 
@@ -19,7 +19,7 @@ from tools.footage.ffmpeg import require_ffmpeg
 from tools.footage.film import Film, encoder
 from tools.footage.hazards import hazards_of, hazards_of_edition
 from tools.footage.staging import Game
-from tools.footage.truth import Witness
+from tools.footage.truth import Truth, Witness
 from tools.footage.variety import Design, edition, invent, roughened
 
 GAMES = 3
@@ -31,7 +31,9 @@ class NoFairGameError(Exception):
     pass
 
 
-def fair_game(design, seed, number, hazards=None):
+def fair_game(
+    design: Design, seed: int, number: int, hazards: Sequence[str] | None = None
+) -> tuple[Game, Truth]:
     """Plays undrawn games until one has its hazards and can be called. Gives it unplayed, and its truth."""
     hazards = hazards or hazards_of(seed, number)
     for attempt in range(ATTEMPTS):
@@ -43,7 +45,7 @@ def fair_game(design, seed, number, hazards=None):
     raise NoFairGameError(f"Table {seed} gives no fair game with {' and '.join(hazards)}. Use another seed.")
 
 
-def film_set_up(design, seed, path):
+def film_set_up(design: Design, seed: int, path: Path) -> None:
     world, random = World(design.toy), Random(seed)
     world.pose = design.pose
     players = Players(world, random)
@@ -59,7 +61,7 @@ def film_set_up(design, seed, path):
             world.step(world.now + 1 / SET_UP_RATE)
 
 
-def film_game(game, seed, path):
+def film_game(game: Game, seed: Sequence[int], path: Path) -> None:
     design, size = game.design, game.look.mount.size
     painter, film = Painter(design.toy, game.look), Film(size, design.sensor, design.rate, seed)
     with encoder(path, size, design.rate) as write:
@@ -67,10 +69,10 @@ def film_game(game, seed, path):
             write(film.expose(painter.paint(game.world, game.thrower.on_the_table), game.light))
 
 
-def as_json(truth):
+def as_json(truth: Truth) -> str:
     """One line for each move, bite and roll."""
 
-    def value(one):
+    def value(one: object) -> str:
         if one and isinstance(one, list) and isinstance(one[0], dict):
             return "[\n  " + ",\n  ".join(map(json.dumps, one)) + "]"
         return json.dumps(one)
@@ -78,7 +80,7 @@ def as_json(truth):
     return "{\n" + ",\n".join(f' "{key}": {value(one)}' for key, one in truth.items()) + "\n}\n"
 
 
-def make_table(seed, folder, rough=False):
+def make_table(seed: int, folder: Path, rough: bool = False) -> None:
     design = roughened(invent(seed), seed) if rough else invent(seed)
     write_table(design, [fair_game(design, seed, number) for number in range(1, GAMES + 1)], seed, folder)
 
@@ -89,7 +91,7 @@ def make_edition(seed: int, folder: Path, games: int = 1) -> None:
     write_table(design, played, seed, folder)
 
 
-def write_table(design: Design, games: list[tuple[Game, dict[str, Any]]], seed: int, folder: Path) -> None:
+def write_table(design: Design, games: list[tuple[Game, Truth]], seed: int, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     film_set_up(design, seed, folder / "setup.mp4")
     for number, (game, truth) in enumerate(games, 1):
@@ -99,14 +101,14 @@ def write_table(design: Design, games: list[tuple[Game, dict[str, Any]]], seed: 
     (folder / "table.json").write_text(json.dumps(facts) + "\n")  # Last, so that it marks a whole table.
 
 
-def seed_range(text):
+def seed_range(text: str) -> range:
     match = re.fullmatch(r"(\d+)(?:-(\d+))?", text)
     if not match or not (seeds := range(int(match[1]), int(match[2] or match[1]) + 1)):
         raise argparse.ArgumentTypeError("give one seed or a rising range, such as 1-6")
     return seeds
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path, metavar="OUT", help="gets one folder, table<seed>, for each seed")
     parser.add_argument("--seeds", type=seed_range, required=True, metavar="A-B")

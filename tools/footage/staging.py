@@ -2,16 +2,17 @@
 
 import itertools
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
 from sharkboard.simulator.limbs import Point
-from sharkboard.simulator.players import Players
+from sharkboard.simulator.players import Move, Players
 from sharkboard.simulator.routines import rest_an_arm, switch_off_when_decided
 from sharkboard.simulator.thrower import Thrower
-from sharkboard.simulator.world import World
+from sharkboard.simulator.world import FishPiece, Routine, World
 from tools.footage.hazards import PUSH_SECONDS, PUSHES, ROUTINES, push_into_place, until
-from tools.footage.variety import on_another_day
+from tools.footage.variety import Design, on_another_day
 
 PLAYERS = {"two": 2, "long": 2, "three": 3}
 AFTER_THE_END = 3.0
@@ -21,7 +22,7 @@ LONGEST = 90.0
 class Game:
     """The same arguments give the same game, whether or not it is drawn."""
 
-    def __init__(self, design, hazards, seed):
+    def __init__(self, design: Design, hazards: Sequence[str], seed: str) -> None:
         self.random = random = Random(seed)
         self.design = design = on_another_day(design, random) if "anew" in hazards else design
         self.hazards = hazards
@@ -30,8 +31,8 @@ class Game:
         self.shark_starts = random.uniform(1, 2)
         self.shark_stops = math.inf
         self._longest = LONGEST if "long" in hazards else design.seconds[1] + AFTER_THE_END
-        self.shoves = []
-        self.came_about = {}
+        self.shoves: list[Move] = []
+        self.came_about: dict[str, float] = {}
         """When each hazard with a routine had run its course."""
 
         self.world = World(design.toy)
@@ -53,19 +54,19 @@ class Game:
             self.world.run(rest_an_arm(self.world, seat, owner))
 
     @property
-    def living(self):
+    def living(self) -> list[FishPiece]:
         return [piece for piece in self.world.pieces.values() if piece.eaten_at is None]
 
     @property
-    def decided(self):
+    def decided(self) -> float:
         """When the last fish but one was eaten."""
         times = list(self.world.eaten.values())[len(self.world.pieces) - 2 :]
         return times[0] if times else math.inf
 
-    def moves_of(self, colour):
+    def moves_of(self, colour: str) -> list[Move]:
         return [move for move in (*self.players.moves, *self.shoves) if move.fish == colour]
 
-    def frame_times(self):
+    def frame_times(self) -> Iterator[float]:
         """Steps the world to each."""
         for n in itertools.count():
             t = n / self.design.rate
@@ -74,7 +75,7 @@ class Game:
             self.world.step(t)
             yield t
 
-    def _run(self):
+    def _run(self) -> Routine:
         world = self.world
         world.drive, self.thrower.in_play = self.drive, True
         world.run(self.thrower.play() if self.design.dice_in_view else self._call_from_out_of_view())
@@ -87,17 +88,17 @@ class Game:
         yield from switch_off_when_decided(world)
         self.shark_stops = world.now
 
-    def _stage(self, name):
+    def _stage(self, name: str) -> Routine:
         if (yield from ROUTINES[name](self)):
             self.came_about[name] = self.world.now
 
-    def _call_from_out_of_view(self):
+    def _call_from_out_of_view(self) -> Routine:
         while True:
             yield self.random.uniform(0.8, 1.2)
             self.players.hear(self.random.choices(self.faces, k=2))
             yield from until(lambda: not self.players.moving)
 
-    def _places_aside(self):
+    def _places_aside(self) -> list[Point]:
         """One near the dice and one across the board, in either order."""
         seat = self.design.dice_seat
         angles = [seat + self.random.choice([-0.42, 0.42]), seat + math.pi + self.random.uniform(-0.4, 0.4)]

@@ -3,6 +3,7 @@
 import argparse
 import shutil
 import subprocess
+from collections.abc import Iterable
 from pathlib import Path
 
 from tools.footage.ffmpeg import FFMPEG, H264, require_ffmpeg
@@ -15,13 +16,13 @@ FILTERS = {
 }
 
 
-def transform_table(table, out, transforms):
+def transform_table(table: Path, out: Path, transforms: Iterable[str]) -> None:
     """No transform moves anything in time, so the truth is copied as it is."""
     folders = {name: out / name / table.name for name in transforms}
     for folder in folders.values():
         folder.mkdir(parents=True, exist_ok=True)
     for video in sorted(table.glob("*.mp4")):
-        command = [*FFMPEG, "-threads", "1", "-i", video.absolute()]
+        command: list[str | Path] = [*FFMPEG, "-threads", "1", "-i", video.absolute()]
         for name, folder in folders.items():
             command += ["-vf", FILTERS[name], *H264, folder.absolute() / video.name]
         subprocess.run(command, check=True)
@@ -30,7 +31,7 @@ def transform_table(table, out, transforms):
             shutil.copyfile(facts, folder / facts.name)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path, metavar="OUT")
     parser.add_argument("tables", type=Path, nargs="+", metavar="TABLE", help="a folder with table.json")

@@ -3,36 +3,44 @@
 import itertools
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 
 from sharkboard.simulator.onlooker import View
+from sharkboard.simulator.players import Move
+from sharkboard.simulator.thrower import Throw
+from sharkboard.simulator.world import FishPiece, Stand
 from tools.footage.hazards import ROUTINES
+from tools.footage.staging import Game
+
+Truth = dict[str, object]
+"""What a game's JSON file holds."""
 
 LONG_ENOUGH = 0.5
 DRAW_GAP, WINNERS_MARGIN = 0.3, 1.3
 CLEAR_VIEW, CLEAR_VIEW_WITHIN = 0.3, 1.25
 
 
-def first_span(times, seconds, rate):
+def first_span(times: Iterable[float], seconds: float, rate: float) -> list[float] | None:
     """The first run of consecutive frame times that lasts so long."""
-    for _, run in itertools.groupby(enumerate(times), lambda pair: round(pair[1] * rate) - pair[0]):
-        run = [t for _, t in run]
+    for _, pairs in itertools.groupby(enumerate(times), lambda pair: round(pair[1] * rate) - pair[0]):
+        run = [t for _, t in pairs]
         if run[-1] - run[0] >= seconds:
             return [round(run[0], 2), round(run[-1], 2)]
     return None
 
 
 class Witness:
-    def __init__(self, game):
+    def __init__(self, game: Game) -> None:
         self._game, self._world, self._rate = game, game.world, game.design.rate
-        self._in_view = defaultdict(list)
+        self._in_view: dict[Move | float | str, list[float]] = defaultdict(list)
         """The frame times at which a move's fish, a throw, or the scene of a bite could be seen."""
-        self._bitten_at = {}
+        self._bitten_at: dict[str, Stand] = {}
         self._fish_collided = False
         for _ in game.frame_times():
             self._look()
 
     @property
-    def fair(self):
+    def fair(self) -> bool:
         game, world = self._game, self._world
         staged = [name for name in game.hazards if name in ROUTINES]
         if not all(game.came_about.get(name, math.inf) < game.decided + 1 for name in staged):
@@ -44,11 +52,11 @@ class Witness:
         bites_seen = all(first_span(self._in_view[name], CLEAR_VIEW, self._rate) for name in world.eaten)
         return right_length and bites_seen and self._clear_verdict() and not self._fish_collided
 
-    def truth(self):
+    def truth(self) -> Truth:
         game, world = self._game, self._world
         seconds = world.now + 1 / self._rate
         moves = sorted((*game.players.moves, *game.shoves), key=lambda move: move.lifted)
-        truth = {
+        truth: Truth = {
             "hazards": game.hazards,
             "players": list(world.pieces),
             "shark_starts": round(game.shark_starts, 2),
@@ -61,14 +69,17 @@ class Witness:
                 if move.covered > 0
             ],
             "eaten": [self._bite(world.pieces[name]) for name in world.eaten],
-            "winner": world.verdict(DRAW_GAP).winner,
+            "winner": self._winner(),
             "decided": round(game.decided, 2),
         }
         if game.design.dice_in_view:
             truth["rolls"] = [self._roll(throw, seconds) for throw in game.thrower.throws]
         return truth | {"seconds": round(seconds, 2)}
 
-    def _bite(self, piece):
+    def _bite(self, piece: FishPiece) -> dict[str, object]:
+        assert piece.touched_at is not None
+        assert piece.nearly_at is not None
+        assert piece.eaten_at is not None
         nearly = {"nearly": round(piece.nearly_at, 2)} if self._world.toy.steps else {}
         return {
             "fish": piece.colour,
@@ -77,7 +88,7 @@ class Witness:
             "t": round(piece.eaten_at, 2),
         }
 
-    def _move(self, move):
+    def _move(self, move: Move) -> dict[str, object]:
         return {
             "fish": move.fish,
             "lifted": round(move.lifted, 2),
@@ -86,7 +97,7 @@ class Witness:
             "in_view": first_span(self._in_view[move], LONG_ENOUGH, self._rate),
         } | ({"shoved": True} if move in self._game.shoves else {})
 
-    def _roll(self, throw, seconds):
+    def _roll(self, throw: Throw, seconds: float) -> dict[str, object]:
         return {
             "t": round(throw.rests, 2),
             "colours": sorted(throw.faces),
@@ -94,16 +105,21 @@ class Witness:
             "in_view": first_span(self._in_view[throw.rests], LONG_ENOUGH, self._rate),
         }
 
-    def _clear_verdict(self):
+    def _winner(self) -> str | None:
+        result = self._world.verdict(DRAW_GAP)
+        assert result, "the game is not decided"
+        return result.winner
+
+    def _clear_verdict(self) -> bool:
         game, world = self._game, self._world
         if "draw" in game.hazards:
-            return world.verdict(DRAW_GAP).winner is None
+            return self._winner() is None
         speed = game.drive * world.toy.spaces / world.toy.lap_seconds
         turns = world.turns + speed * (game.decided + WINNERS_MARGIN - game.shark_stops)
         unswum = world.toy.gait.advance(turns) - world.toy.gait.advance(world.turns)
         return any(piece.stand.covered(world.mouth + unswum) < 1 for piece in game.living)
 
-    def _look(self):
+    def _look(self) -> None:
         game, world = self._game, self._world
         view = View(world, game.eye)
         for name, t in world.eaten.items():
@@ -129,7 +145,7 @@ class Witness:
         if throw and world.now >= throw.rests and not any(view.hides(die.end, 0.1) for die in throw.dice):
             self._in_view[throw.rests].append(world.now)
 
-    def _can_be_seen(self, piece, view):
+    def _can_be_seen(self, piece: FishPiece, view: View) -> bool:
         """No limb is near the line of sight, and the line passes neither through the shark nor close by."""
         world, toy, eye = self._world, self._world.toy, self._game.eye
         spot = world.spot_of(piece.stand)

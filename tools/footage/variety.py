@@ -9,7 +9,18 @@ from typing import get_args
 import numpy as np
 
 from sharkboard.simulator.drawing.lens import Lens
-from sharkboard.simulator.look import Art, Centre, Colouring, Dividers, Look, Mount, Outline, SharkPaint
+from sharkboard.simulator.look import (
+    Art,
+    Centre,
+    Cloth,
+    Colour,
+    Colouring,
+    Dividers,
+    Look,
+    Mount,
+    Outline,
+    SharkPaint,
+)
 from sharkboard.simulator.routines import SetUpHabits
 from sharkboard.simulator.toy import SharkShape, Toy
 from sharkboard.simulator.world import Pose
@@ -37,7 +48,7 @@ WATER_AND_INK = [
 ]
 SHARKS = [(142, 116, 100), (184, 104, 48), (112, 52, 30), (134, 134, 130), (84, 142, 70), (150, 80, 126)]
 SHARKS += [(58, 54, 52), (206, 190, 170), (70, 116, 220)]
-CLOTHS = [
+CLOTHS: list[tuple[Cloth, Colour, Colour]] = [
     ("wood", (104, 150, 196), (76, 116, 164)),
     ("wood", (44, 64, 104), (26, 40, 72)),
     ("plain", (214, 220, 222), (176, 182, 186)),
@@ -73,7 +84,7 @@ class Design:
     """The shortest and the longest game."""
 
 
-def invent(seed):
+def invent(seed: int) -> Design:
     """Features that come in kinds go round with the seed, so that a few neighbouring seeds show them all."""
     random = Random(f"design {seed}")
     toy = _toy(random, seed)
@@ -109,11 +120,12 @@ def invent(seed):
     )
 
 
-def roughened(design, seed):
+def roughened(design: Design, seed: int) -> Design:
     """With the patent's shark, and two of four rough traits. Any four neighbouring seeds show them all."""
     random = Random(f"rough {seed}")
     traits = {ROUGH_TRAITS[(seed + n) % len(ROUGH_TRAITS)] for n in (0, 1)}
-    look, sensor, arms = design.look, design.sensor, ()
+    look, sensor = design.look, design.sensor
+    arms: tuple[float, ...] = ()
     if "long shadow" in traits:
         longer = random.uniform(1.6, 2.4) / math.hypot(*look.sun)
         look = replace(
@@ -133,16 +145,16 @@ def edition(seed: int) -> Design:
     random = Random(f"edition {seed}")
     design = invent(seed)
     design = roughened(design, seed) if random.random() < 0.3 else design
-    colouring = random.choice((*get_args(Colouring), "spaces", "lanes"))
+    colouring: Colouring = random.choice((*get_args(Colouring), "spaces", "lanes"))
     toy = _edition_of(design.toy, colouring, random)
     hue, saturation, value = random.random(), random.uniform(0.4, 0.9), random.uniform(90, 230)
-    shark = tuple(round(each) for each in colorsys.hsv_to_rgb(hue, saturation, value))
+    blue, green, red = map(round, colorsys.hsv_to_rgb(hue, saturation, value))
     mount = replace(design.look.mount, size=random.choice([(640, 480), (720, 540)]), aim=(0.0, 0.0))
     look = replace(
         design.look,
         mount=_zoom_to_fit(mount, None, random.uniform(1.05, 1.3)),
         art=replace(design.look.art, colouring=colouring),
-        shark=random.choice([shark, design.look.shark]),
+        shark=random.choice([(blue, green, red), design.look.shark]),
         shark_paint=random.choice(get_args(SharkPaint)),
     )
     return replace(design, toy=toy, look=look, rate=7.5, dice_in_view=False, seconds=(10, 32))
@@ -172,7 +184,7 @@ def _edition_of(toy: Toy, colouring: Colouring, random: Random) -> Toy:
     return toy.stepping() if random.random() < 0.3 else toy
 
 
-def on_another_day(design, random):
+def on_another_day(design: Design, random: Random) -> Design:
     mount = design.look.mount
     nudged = replace(
         mount,
@@ -185,7 +197,7 @@ def on_another_day(design, random):
     return replace(design, look=look, pose=pose, light=Light.random(random))
 
 
-def _toy(random, seed):
+def _toy(random: Random, seed: int) -> Toy:
     fish = FISH_SETS[seed % len(FISH_SETS)].split()
     random.shuffle(fish)
     spaces = random.randint(18, 30)
@@ -214,14 +226,16 @@ def _toy(random, seed):
     )
 
 
-def _look(random, seed, toy, mount):
-    def varied(colour, by=14):
-        return tuple(min(max(channel + random.randint(-by, by), 0), 255) for channel in colour)
+def _look(random: Random, seed: int, toy: Toy, mount: Mount) -> Look:
+    def varied(colour: Colour, by: int = 14) -> Colour:
+        blue, green, red = (min(max(channel + random.randint(-by, by), 0), 255) for channel in colour)
+        return blue, green, red
 
     # A white spot needs a dark die and a black spot a light one, and a die must stand out from the cloth.
     light_die = "white" not in toy.fish and ("black" in toy.fish or random.random() < 0.7)
     die = LIGHT_DIE if light_die else DARK_DIE
-    cloth, *threads = random.choice([one for one in CLOTHS if abs(np.mean(one[1:]) - np.mean(die)) > 40])
+    cloths = [one for one in CLOTHS if abs(np.mean(one[1:]) - np.mean(die)) > 40]
+    cloth, ground, thread = random.choice(cloths)
     deep, shallow, ink = random.choice(WATER_AND_INK)
     art = Art(
         seed,
@@ -233,7 +247,7 @@ def _look(random, seed, toy, mount):
         printed_fish=random.randint(8, 26),
         title=random.choice(["CHOMP!", "HAJ!", "SWIM!", "DEEP SEA"]),
         cloth=cloth,
-        cloth_colours=tuple(threads),
+        cloth_colours=(ground, thread),
     )
     plastic = {name: varied(colour) for name, colour in TYPICAL_BGR.items()}
     shirts = [*(plastic[name] for name in toy.fish), (70, 62, 58), (150, 150, 150), deep]
@@ -252,12 +266,12 @@ def _look(random, seed, toy, mount):
     )
 
 
-def _sun(random):
+def _sun(random: Random) -> tuple[float, float]:
     angle, slant = random.uniform(0, math.tau), random.uniform(0.15, 0.95)
     return slant * math.cos(angle), slant * math.sin(angle)
 
 
-def _zoom_to_fit(mount, dice_seat, margin):
+def _zoom_to_fit(mount: Mount, dice_seat: float | None, margin: float) -> Mount:
     angles = np.linspace(0, math.tau, 48)
     wanted = [(math.cos(angle), math.sin(angle), z) for angle in angles for z in (0.0, 0.15)]
     if dice_seat is not None:

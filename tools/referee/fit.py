@@ -186,7 +186,7 @@ def train(examples: list[Episode], steps: int) -> Model:
         nn.utils.clip_grad_norm_(model.parameters(), 0.1)
         optimiser.step()
         schedule.step()
-    return model.eval()
+    return model
 
 
 def fit(games: Sequence[Recording], rounds: Sequence[tuple[int, int]], weights: Weights) -> Weights:

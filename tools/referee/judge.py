@@ -45,7 +45,9 @@ class Reliability:
 
 def referee(recording: Recording, weights: Weights, reliability: Reliability) -> list[dict[str, Any]]:
     scene = Scene(recording.track, weights)
-    game, events, claims = RecordedGame(scene), [], defaultdict(list)
+    game = RecordedGame(scene)
+    events: list[dict[str, Any]] = []
+    claims: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for sighting in recording.sightings:
         scene.see(sighting)
         events += map(as_json, game.watch(sighting))
@@ -62,7 +64,8 @@ def weights_by_table(games: list[Recording]) -> dict[str, Weights]:
     """For each table, a fit without it. The shipped weights only choose which links the fit looks at."""
     from tools.referee.fit import ROUNDS, fit  # PyTorch is needed for nothing else here.
 
-    tables, weights = sorted({game.table for game in games}), {}
+    tables = sorted({game.table for game in games})
+    weights: dict[str, Weights] = {}
     for left_out in (tables[first::FOLDS] for first in range(FOLDS)):
         others = [game for game in games if game.table not in left_out]
         weights |= dict.fromkeys(left_out, fit(others, ROUNDS[-1:], fitted()))

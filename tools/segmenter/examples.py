@@ -44,6 +44,13 @@ class Stock:
         self.heads = [sprites.head(random) for _ in range(count // 10)]
 
 
+def through_jpeg(picture: Array, quality: int) -> Array:
+    _, coded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])
+    decoded = cv2.imdecode(coded, cv2.IMREAD_COLOR)
+    assert decoded is not None
+    return decoded
+
+
 def _halved(sprite: Array) -> Array:
     return cv2.GaussianBlur(
         cv2.resize(sprite, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), (3, 3), 0.6
@@ -96,7 +103,7 @@ class Stage:
             )
             self._add_person(near + random.normal(0, 9, 2))
         if random.random() < 0.4:
-            self._shade(np.float32(smooth_noise(random, _SHAPE, u(25, 90)) > u(-0.5, 1)), u(0.6, 8))
+            self._shade((smooth_noise(random, _SHAPE, u(25, 90)) > u(-0.5, 1)).astype(np.float32), u(0.6, 8))
         light = u(0.45, 1.1) * np.exp(random.normal(0, 0.08, 3))
         seen = self._film(
             self._picture * np.float32(light * np.exp(random.normal(0, 0.04, 3) + random.normal(0, 0.13)))
@@ -110,17 +117,18 @@ class Stage:
         return Example(
             seen,
             self._film(empty * np.float32(light), still=True),
-            np.float32(learned.clip(0, 255)),
-            np.uint8(classes * 255 + 0.5),
+            learned.clip(0, 255).astype(np.float32),
+            (classes * 255 + 0.5).astype(np.uint8),
             self._piece_truth(),
         )
 
     def _pick(self, things: Sequence[T]) -> T:
-        return things[self._random.integers(len(things))]
+        return things[int(self._random.integers(len(things)))]
 
     def _school(self, nose: Array | None) -> list[tuple[Array, Array]]:
         """Places and colours of fish: side by side, at the mouth, and on print of their own colour."""
-        random, u, school = self._random, self._random.uniform, []
+        random, u = self._random, self._random.uniform
+        school: list[tuple[Array, Array]] = []
         room = np.array([11, 7]) * max(self._fish_scale / 0.7, 1)
         lanes = self._print_lanes() if random.random() < 0.3 else []
         for group in range(random.integers(1, 5)):
@@ -174,10 +182,8 @@ class Stage:
         """Returns the board as it was learned: a little out of register, in other light, on other cloth."""
         random, u = self._random, self._random.uniform
         slip = random.choice([0.15, 0.3, 0.5, 0.9])
-        x, y = (grid + slip * smooth_noise(random, _SHAPE, 70) for grid in (_X, _Y))
-        self._picture = cv2.remap(
-            self._print, np.float32(x), np.float32(y), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT
-        )
+        x, y = ((grid + slip * smooth_noise(random, _SHAPE, 70)).astype(np.float32) for grid in (_X, _Y))
+        self._picture = cv2.remap(self._print, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
         empty = self._print.copy()
         if random.random() < 0.25:
             rim = ROWS - u(0, 5) + smooth_noise(random, _SHAPE, 60) < _Y
@@ -190,7 +196,8 @@ class Stage:
                 reach = np.square((_X - u(0, COLUMNS)) / u(12, 60)) + np.square((_Y - u(0, ROWS)) / u(12, 60))
                 picture += u(0.05, 0.5) * np.exp(-reach)[..., None] * (1.1 - picture)
         if random.random() < 0.15:
-            shadow = cv2.GaussianBlur(np.float32(smooth_noise(random, _SHAPE, 60) > 0.4), (0, 0), u(1.5, 6))
+            shaded = smooth_noise(random, _SHAPE, 60) > 0.4
+            shadow = cv2.GaussianBlur(shaded.astype(np.float32), (0, 0), u(1.5, 6))
             empty *= 1 - u(0.1, 0.45) * shadow[..., None]
         return empty
 
@@ -222,7 +229,7 @@ class Stage:
         if random.random() < 0.35:
             smear = np.zeros((15, 15), np.float32)
             reach = random.normal(0, 3.5, 2).clip(-7, 7)
-            cv2.line(smear, np.int32(7.5 - reach).tolist(), np.int32(7.5 + reach).tolist(), 1)
+            cv2.line(smear, (7.5 - reach).astype(int).tolist(), (7.5 + reach).astype(int).tolist(), 1)
             layer = cv2.filter2D(layer, -1, smear / smear.sum())
         self._put(layer, PERSON, skin_colour(random), second, height=u(10, 45))
 
@@ -248,9 +255,8 @@ class Stage:
                 slide[:, 2] *= 0.6
                 shadow = np.maximum(shadow, cv2.warpAffine(opacity, slide, (COLUMNS, ROWS)))
         self._shade(shadow, height * u(0.01, 0.25), self._fish_shade if kind == PIECE else None)
-        paints = np.float32([main, second, (1, 1, 1), (0, 0, 0)]).T * np.float32(
-            np.exp(self._random.normal(0, 0.1))
-        )
+        brightness = np.float32(np.exp(self._random.normal(0, 0.1)))
+        paints = np.array([main, second, (1, 1, 1), (0, 0, 0)], np.float32).T * brightness
         clear = 1 - opacity
         self._picture = self._picture * cv2.merge([clear] * 3) + cv2.transform(layer, paints)
         self._classes *= clear
@@ -277,8 +283,7 @@ class Stage:
             picture = cv2.pow(np.maximum(picture, 0), u(0.9, 1.1))
         scale = u(1, 2.2)
         large = cv2.resize(cv2.convertScaleAbs(picture, alpha=255), None, fx=scale, fy=scale)
-        coded = cv2.imencode(".jpg", large, [cv2.IMWRITE_JPEG_QUALITY, round(u(85 if still else 55, 96))])[1]
-        return cv2.resize(cv2.imdecode(coded, cv2.IMREAD_COLOR), (COLUMNS, ROWS))
+        return cv2.resize(through_jpeg(large, round(u(85 if still else 55, 96))), (COLUMNS, ROWS))
 
     def _piece_truth(self) -> Array:
         truth = np.zeros((MAX_PIECES, 5), np.float32)

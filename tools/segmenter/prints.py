@@ -86,7 +86,7 @@ def _spaces(random: Generator, picture: Array, water: Array) -> None:
                 cv2.circle(picture, (x, y), thick, ink, cv2.FILLED)
         else:
             line = np.stack([x + (style == 2) * 4 * np.sin(rows / 4), rows], axis=1)
-            cv2.polylines(picture, [np.int32(line)], False, ink, thick)
+            cv2.polylines(picture, [line.astype(np.int32)], False, ink, thick)
     if style == 3:
         for y in (top, bottom) if random.random() < 0.7 else range(0, len(picture), space):
             cv2.line(picture, (0, y), (picture.shape[1], y), ink, thick)
@@ -99,17 +99,19 @@ def _figure(random: Generator, picture: Array) -> None:
     if lot < 0.55:
         size, angle = u(6, 18), u(0, 2 * np.pi)
         way, side = size * np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
-        tail = np.int32([at, at - 1.6 * way + 0.6 * side, at - 1.6 * way - 0.6 * side])
+        tail = np.array([at, at - 1.6 * way + 0.6 * side, at - 1.6 * way - 0.6 * side], np.int32)
         cv2.fillPoly(picture, [tail], (colour * u(0.7, 1)).tolist())
         body = (tuple(at), (2 * size, size * u(0.9, 1.6)), np.degrees(angle))
         cv2.ellipse(picture, body, colour.tolist(), cv2.FILLED)
         cv2.ellipse(picture, body, (colour * u(0.3, 1)).tolist(), 1)
         for radius, grey in ((3, 1.0), (1, 0.0)):
-            cv2.circle(picture, np.int32(at + 0.55 * way).tolist(), radius, (grey,) * 3, cv2.FILLED)
+            cv2.circle(picture, (at + 0.55 * way).astype(int).tolist(), radius, (grey,) * 3, cv2.FILLED)
     elif lot < 0.85:
         for _ in range(random.integers(2, 6)):
             stem = at + np.cumsum(random.normal(0, 6, (4, 2)), axis=0)
-            cv2.polylines(picture, [np.int32(stem)], False, colour.tolist(), int(random.integers(2, 6)))
+            cv2.polylines(
+                picture, [stem.astype(np.int32)], False, colour.tolist(), int(random.integers(2, 6))
+            )
     else:
-        rock = cv2.convexHull(np.int32(at + random.normal(0, u(6, 16), (7, 2))))
+        rock = cv2.convexHull((at + random.normal(0, u(6, 16), (7, 2))).astype(np.int32))
         cv2.fillPoly(picture, [rock], any_colour(random).tolist())

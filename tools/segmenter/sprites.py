@@ -28,24 +28,26 @@ class Sprite:
     def oval(self, middle: ArrayLike, axes: ArrayLike, paint: ArrayLike, degrees: float = 0) -> None:
         mask = self._mask()
         cv2.ellipse(
-            mask, (np.float64(middle).tolist(), (2.0 * np.abs(axes)).tolist(), degrees), 1, cv2.FILLED
+            mask, (np.array(middle, float).tolist(), (2.0 * np.abs(axes)).tolist(), degrees), 1, cv2.FILLED
         )
         self._paint(mask, paint)
 
     def rod(self, start: ArrayLike, end: ArrayLike, width: float, paint: ArrayLike) -> None:
         mask = self._mask()
-        cv2.line(mask, np.int32(start).tolist(), np.int32(end).tolist(), 1, max(round(width), 1))
+        cv2.line(mask, np.array(start, int).tolist(), np.array(end, int).tolist(), 1, max(round(width), 1))
         self._paint(mask, paint)
 
     def shape(self, corners: ArrayLike, paint: ArrayLike) -> None:
         mask = self._mask()
-        cv2.fillPoly(mask, [np.int32(corners)], 1)
+        cv2.fillPoly(mask, [np.array(corners, np.int32)], 1)
         self._paint(mask, paint)
 
     def decorate(self, share: Array, paint: ArrayLike) -> None:
         """Paints over this share of the main colour, and keeps its shading."""
         covered = self.pixels[..., 0] * share
-        self.pixels[..., :3] += covered[..., None] * (np.float32(paint) - np.float32(MAIN))
+        self.pixels[..., :3] += covered[..., None] * (
+            np.array(paint, np.float32) - np.array(MAIN, np.float32)
+        )
 
     def _mask(self) -> Array:
         return np.zeros(self.pixels.shape[:2], np.uint8)
@@ -164,7 +166,7 @@ def _paint_job(random: Generator, sprite: Sprite, stations: Array) -> None:
         depth, paint = (smooth_noise(random, x.shape, u(8, 30)) - u(0.4, 1)) * 10, dark
     if random.random() < 0.3:
         paint = (pale, dark, SECOND)[random.integers(3)]
-    sprite.decorate(np.float32(np.clip(0.5 + depth / u(2, 10), 0, 1)), paint)
+    sprite.decorate(np.clip(0.5 + depth / u(2, 10), 0, 1).astype(np.float32), paint)
 
 
 def _grin(random: Generator, sprite: Sprite, body: Array) -> None:
