@@ -272,6 +272,13 @@ def test_a_fish_put_where_another_stood_a_moment_ago_keeps_its_own_colour():
     assert show(5, red=6.5, blue=7.5) == {"red": 6, "blue": 7}
 
 
+def test_a_fish_that_passes_for_two_colours_is_one_player():
+    scene = Scene(TRACK)
+    for n in range(20):
+        scene.see(Sighting(n / 7.5, Shark(0, 0, 6), (Piece(5.5, {"red": 4.2, "blue": 3.8}),)))
+    assert scene.players == ("red",)
+
+
 def test_a_strange_piece_that_stands_there_before_the_start_gets_its_remark():
     sightings = (replace(each, pieces=(piece("pink", 9.5),)) for each in film(mouth=lambda t: 0, seconds=9))
     assert [event.kind for event in events_of(sightings)] == ["unknown_piece"]

@@ -59,7 +59,7 @@ class Shoal:
             if home and fish.shares.get(home, 0) > 0.5 and home.in_the_open and not home.hand_near:
                 self._recall += RECALL_MEMORY * (home.seen - self._recall) * (not home.bare)
         self._left = {f: home for f, home in homes.items() if f.home and f.home.space != home.space}
-        self.placed = tuple(_summary(colour, f, f.home) for colour, f in self.filters.items() if f.home)
+        self.placed = tuple(self._summary(colour, f, f.home) for colour, f in self.filters.items() if f.home)
 
     def _brief(self, fish: FishFilter, home: Spot, left: list[Spot], others: list[Spot]) -> None:
         def near(spots: list[Spot]) -> int:
@@ -71,14 +71,21 @@ class Shoal:
         now.neighbour_moved = unseen and (now.neighbour_moved or near(left) > 0)
         now.other_moved = unseen and (now.other_moved or bool(left))
 
+    def _summary(self, colour: str, fish: FishFilter, home: Spot) -> Fish:
+        watched = home in fish.paths.spots.all
+        return Fish(
+            colour,
+            home.piece.place,
+            visible=home.seen and fish.shares.get(home, 0) > 0.5,
+            covered=max(home.covered, 0.0) if watched and home.in_reach else 0.0,
+            reached=watched and home.reached,
+            missing=fish.gone > 0.5 or self._is_another_fish(home),
+        )
 
-def _summary(colour: str, fish: FishFilter, home: Spot) -> Fish:
-    watched = home in fish.paths.spots.all
-    return Fish(
-        colour,
-        home.piece.place,
-        visible=home.seen and fish.shares.get(home, 0) > 0.5,
-        covered=max(home.covered, 0.0) if watched and home.in_reach else 0.0,
-        reached=watched and home.reached,
-        missing=fish.gone > 0.5,
-    )
+    def _is_another_fish(self, home: Spot) -> bool:
+        """A fish that is not on the board may take one of a like colour for itself."""
+        return any(
+            other.likeness > home.likeness > 0 and other.last_sight.piece is home.last_sight.piece
+            for fish in self.filters.values()
+            if (other := fish.home)
+        )

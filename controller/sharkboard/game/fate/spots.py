@@ -41,6 +41,7 @@ class Sight:
     """Log odds by which the fish's colour beats the best other."""
     ahead: float = 0.0
     """Fish lengths by which it lay ahead of the spot."""
+    piece: Piece | None = None
 
     @property
     def clear(self) -> bool:
@@ -217,7 +218,7 @@ class Spots:
 
     def _sight(self, spot: Spot, piece: Piece) -> Sight:
         ahead = self._track.ahead(piece.place, spot.piece.place) / piece.length
-        return Sight(piece.strength, piece.showing, max(self._margin(piece), OTHER_COLOUR), ahead)
+        return Sight(piece.strength, piece.showing, max(self._margin(piece), OTHER_COLOUR), ahead, piece)
 
     def _distance(self, spot: Spot, piece: Piece) -> float:
         """1 at the edge of the spot."""
