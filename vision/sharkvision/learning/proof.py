@@ -27,9 +27,10 @@ def prove(
     if share < 2 / 3:
         raise causes.shark_unproven(share)
 
-    observer, images, standing = Observer(calibration), [key.image() for key in line_up], set[str]()
+    # The same observer goes on, since a new one may not find a shark that has stopped with its head reared.
+    images, standing = [key.image() for key in line_up], set[str]()
     for index in range(len(lap)):
-        sighting = observer.see(Frame(index / PER_SECOND / 2, images[index % len(images)]))
+        sighting = observer.see(Frame(lap[-1].t + (index + 1) / PER_SECOND / 2, images[index % len(images)]))
         standing |= {
             colour
             for piece in sighting.pieces
