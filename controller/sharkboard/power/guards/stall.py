@@ -12,8 +12,8 @@ from sharkboard.power.values import Normal
 from sharkboard.settings.power import MotorSettings
 
 MIN_AMPS, UNLEARNED_AMPS = 0.35, 0.75
-MIN_MOTOR_OHMS = 3.9
-"""With its wiring."""
+MAX_MOTOR_OHMS = 3.9
+"""That of the weakest motor, with its wiring."""
 SAG_VOLTS = 0.5
 """More than that motor's stall pulls a tired pack down by."""
 SECONDS = 0.25
@@ -22,7 +22,7 @@ SECONDS = 0.25
 def stall_amps(settings: MotorSettings, normal: Normal, resting_volts: float | None) -> float:
     if settings.stall_amps is not None:
         return settings.stall_amps
-    standing = (resting_volts - SAG_VOLTS) / MIN_MOTOR_OHMS if resting_volts else inf
+    standing = (resting_volts - SAG_VOLTS) / MAX_MOTOR_OHMS if resting_volts else inf
     if normal.amps is None:
         return max(MIN_AMPS, min(standing, UNLEARNED_AMPS))
     margin = max(1.5 * normal.amps, 5 * (normal.ripple_amps or 0))
