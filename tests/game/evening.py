@@ -133,7 +133,7 @@ class Evening:
         self.until(lambda: len(self.told(Roll)) > count)
         return self.told(Roll)[-1]
 
-    def execute(self, roll):
+    def obey(self, roll):
         for fish in roll.colours:
             if fish in self.alive:
                 self.move(fish)

@@ -92,7 +92,7 @@ def test_r7_the_dice_are_thrown_again_as_soon_as_the_fish_have_moved():
     roll = evening.next_roll()
     evening.wait(2.5)
     assert evening.told(Roll) == [roll]
-    evening.execute(roll)
+    evening.obey(roll)
     assert len(evening.told(Roll)) == 2
 
 

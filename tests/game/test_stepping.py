@@ -45,7 +45,7 @@ def test_quick_children_get_their_throws_at_an_even_pace(gait):
     table.start()
     times = []
     for _ in range(20):
-        table.execute(table.next_roll())
+        table.obey(table.next_roll())
         times.append(table.now)
     gains = [table.speed * (later - earlier) for earlier, later in pairwise(times[4:])]
     assert 0.6 <= sum(gains) / len(gains) < 0.66

@@ -14,7 +14,7 @@ def gains(evening, throws):
     for _ in range(throws + 1):
         roll = evening.next_roll()
         places.append(evening.mouth)
-        evening.execute(roll)
+        evening.obey(roll)
     return [later - earlier for earlier, later in pairwise(places)]
 
 
@@ -51,7 +51,7 @@ def test_the_gentle_shark_rests_until_the_next_throw():
     evening.wait(5)
     assert not evening.motor
     assert evening.mouth == pytest.approx(0.6, abs=0.05)
-    evening.execute(roll)
+    evening.obey(roll)
     assert evening.motor
 
 
