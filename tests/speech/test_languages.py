@@ -1,14 +1,16 @@
+from dataclasses import replace
 from typing import get_args, get_type_hints
 
 import numpy as np
 import pytest
 
-from sharkboard.game.events import Reminder
+from sharkboard.game.events import Reminder, Started
 from sharkboard.power.alerts import Alert
 from sharkboard.power.interlock import BOARD_LOST, CAMERA_LOST
 from sharkboard.protocol.audio import SAMPLE_RATE
 from sharkboard.protocol.languages import colour_named, language_codes
 from sharkboard.speech.language import load_language
+from sharkboard.speech.phrasebook import Phrasebook
 from sharkboard.speech.voice import Voice
 from sharkvision.colours import COLOURS
 
@@ -47,3 +49,8 @@ def test_each_language_has_a_voice_of_its_own():
 @pytest.mark.parametrize("typed", ["blue", " BLUE ", "Blå", "blaa", "bla\u030a"])
 def test_a_colour_may_be_typed_in_any_language(typed):
     assert colour_named(typed) == "blue"
+
+
+def test_a_phrase_under_an_events_name_is_spoken_also_for_several_fish():
+    language = replace(load_language("en"), phrases={"start": "Off we go."})
+    assert Phrasebook(language).line(Started(0, ("red", "blue"))).parts == ("Off we go.",)

@@ -1,4 +1,8 @@
-"""What to say about an event, and how urgent it is. Names and numbers are clips of their own."""
+"""What to say about an event, and how urgent it is. Names and numbers are clips of their own.
+
+An event is spoken if `languages/*.toml` has a phrase under its name, and a notice if there is one under its
+kind. `Phrasebook.line` needs a case only for a line that takes more than one fish's colour, or may go stale.
+"""
 
 import hashlib
 import math
@@ -67,6 +71,7 @@ class Phrasebook:
                 return self._guide(event)
             case _ if event.name in self.language.phrases:
                 fish = getattr(event, "fish", None)
+                fish = fish if isinstance(fish, str) else None  # A start has several.
                 name = self.name(fish) if isinstance(event, events.Winner | events.Eaten) else ()
                 return self._worded(event, event.name, fish, name)
         return self._result(event)
