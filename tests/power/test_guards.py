@@ -1,6 +1,7 @@
 import pytest
 
 from sharkboard.power.alerts import Alert
+from sharkboard.power.causes import finding_for
 from sharkboard.power.progress import Position
 from sharkboard.power.supervisor import Supervisor
 from sharkboard.power.values import History, Reading
@@ -173,3 +174,7 @@ def test_a_shark_that_is_put_back_during_the_countdown_owes_no_ground():
     shark.supervisor.rearm()
     shark.hold(False, 1, 0.0, -0.45 / SPACES)
     assert shark.hold(True, 3, 0.2, 0.8 * SPEED) is None
+
+
+def test_every_alert_that_can_end_a_run_has_a_finding():
+    assert {finding_for(alert).verdict for alert in Alert if alert.stops} == {"fault"}

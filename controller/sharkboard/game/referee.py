@@ -2,8 +2,12 @@
 
 To call a living fish eaten is far worse than to be late or to ask, so the fish has the
 benefit of the doubt (R16). Silence is a mistake too: a bite that stays open is put to the players.
+`fate` gives each fish's probability of being eaten. A `Bite` opens when that is no longer small, or when the
+mouth has passed a fish that is out of sight. It is called once the risk is low and the mouth has been seen
+past the fish's tip, and dropped once the fish shows again. The referee only proposes: `round` gives verdicts.
 
-Invariant: every `Bite` ends in `Eaten`, `Spared` or `Unclear`, for as long as frames come.
+Invariants: every `Bite` ends in `Eaten`, `Spared` or `Unclear`, for as long as frames come. A call uses no
+later frame than the one that it is stamped with.
 """
 
 import math

@@ -20,6 +20,7 @@ class Moment:
     switched: float
     """Seconds since the motor went on or off."""
     amps: float | None
+    """Less the converter's offset. None without a shunt, or without a new reading."""
     progress: Progress
     """By camera, up to and including this moment."""
     stall_amps: float
@@ -31,9 +32,11 @@ class Guard:
         self.evidence = 0.0
 
     def check(self, moment: Moment) -> Alert | None:
+        """Called at every step, also while the motor is off."""
         raise NotImplementedError
 
     def rearm(self) -> None:
+        """At each start by a person, and for the erratic guard also at its own restart."""
         self.evidence = 0.0
 
     def weigh(self, suspect: bool, moment: Moment) -> float:
