@@ -1,4 +1,4 @@
-"""Battery logs as loggers and spreadsheets write them. docs/internals/logs.md lists the forms.
+"""Battery logs as loggers and spreadsheets write them. docs/internals/cells.md lists the forms.
 
 `table` finds the columns, `numbers` and `clock` turn their cells into arrays, and `reader` checks those.
 Every guess and every row left out gets a note, and what cannot be settled is refused with its line.
