@@ -253,6 +253,29 @@ def test_a_fish_under_a_hand_is_not_taken_for_a_red_gum_in_the_jaws():
     assert not first(Eaten, calls_of(sightings))
 
 
+@pytest.mark.parametrize("error", [0.5, 1, 1.3])
+def test_a_fish_in_plain_view_is_not_eaten_by_a_mouth_that_is_misplaced(error):
+    sightings = (
+        replace(each, shark=replace(each.shark, mouth=5.5 + error)) if 2 < each.t < 3.5 else each
+        for each in film(mouth=lambda t: 4.9, seconds=6)
+    )
+    assert not first(Eaten, calls_of(sightings))
+
+
+def test_a_bite_at_one_frame_a_second_gets_a_call_or_a_question():
+    assert first(Eaten | Unclear, calls_of(film(moved(3.5), rate=1))).t < COVERED + 3
+
+
+def test_a_fish_plays_again_when_it_is_put_back_where_a_false_piece_has_shown():
+    scene, false_piece = Scene(TRACK), replace(piece("red", 9.5), strength=0.4)
+    for each in film(mouth=lambda t: min(steadily(t), 7), seconds=12):
+        scene.see(replace(each, pieces=(*each.pieces, false_piece)))
+    assert scene.players == ("blue",)
+    for each in film(lambda t: 9.5, during(0, 0.5, (9, 10)), lambda t: 7, seconds=2):
+        scene.see(replace(each, t=each.t + 12))
+    assert "red" in scene.fish
+
+
 def test_a_fish_put_where_another_stood_a_moment_ago_keeps_its_own_colour():
     # Each passes for the other fairly well, as white and purple do in dim light.
     looks = {"red": {"red": 4.2, "blue": 2.8}, "blue": {"red": 1.0, "blue": 4.4}}

@@ -17,7 +17,7 @@ from torch import Tensor, nn
 
 from sharkboard.game.fate import scores
 from sharkboard.game.fate.looks import Look
-from sharkboard.game.fate.scores import Circumstances, Group, Score, Weights, features
+from sharkboard.game.fate.scores import SCORE_RANGE, Circumstances, Group, Score, Weights, features
 from sharkboard.game.fate.spots import Spot
 from sharkvision.sighting import Piece, Shark, Sighting, Track
 from tools.referee.lattice import DEAD, episodes
@@ -38,7 +38,7 @@ FAMILIES = [
 """Scores, and what they may depend on. Given everything, they learn to tell the recorded tables apart."""
 UNITS = 8
 ROUNDS = ((4, 150), (2, 300), (1, 1400))
-"""Of which games every so many is used, and for how many steps."""
+"""For each round: that every n-th game is used, and the number of steps."""
 BATCH, RATE = 160, 0.02
 SHRINKAGE = 1e-5
 PLACE_WEIGHT = 0.3
@@ -94,7 +94,8 @@ class Model(nn.Module):
     def forward(self, rows: Tensor) -> Tensor:
         tables = self.tables()
         hidden = (rows @ tables["hidden"] + tables["hidden_bias"]).relu()
-        return (hidden @ tables["output"] + rows @ tables["direct"] + tables["output_bias"]).clamp(-25, 15)
+        sums = hidden @ tables["output"] + rows @ tables["direct"] + tables["output_bias"]
+        return sums.clamp(*SCORE_RANGE)
 
     def size(self) -> Tensor:
         return self.hidden.square().sum() + self.output.square().sum() + self.direct.square().sum()

@@ -53,9 +53,8 @@ class Episode:
                 if state in targets:
                     own = (each for each in links.evidence if step % 2 and each.source is state)
                     self.evidence += ((len(self.links), first + e.row, e.score, e.scale) for e in own)
-                    self.links.append(
-                        (step, number, targets.index(state), first, Score.EVEN, 1 if step % 2 else 2)
-                    )
+                    scale = 1 if step % 2 else 2  # Staying has the odds 1, and an even score halves a move's.
+                    self.links.append((step, number, targets.index(state), first, Score.EVEN, scale))
             self.links += (
                 (step, sources.index(source), targets.index(target), first + row, score, scale)
                 for source, target, row, score, scale in changes

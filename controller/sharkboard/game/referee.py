@@ -47,6 +47,7 @@ STRANGER_SECONDS = 3.0  # longer than dice lie on the board
 class _Bite:
     covered_at: float
     waited: float = 0.0
+    ask_by: float = math.inf
     call: Eaten | Unclear | None = None
 
 
@@ -65,7 +66,7 @@ class _FishJudge:
         """Seconds since then in which nobody hid where it could be."""
         self._covered_when_seen = 0.0
         self._seen_at = self._empty_at = self._gap_ended = -math.inf
-        self._hand_came = self._hand_stays = self._passed_in_gap = False
+        self._crept_over = self._hand_came = self._hand_stays = self._passed_in_gap = False
 
     def judge(self, look: Look) -> list[Call]:
         if (home := self._fish.home) is None:
@@ -76,7 +77,7 @@ class _FishJudge:
 
     def reopen(self) -> None:
         call = self._bite and self._bite.call
-        if call and call.t >= self._seen_at:  # Or else the fish has been seen since the ruling's moment.
+        if call and call.t >= self._seen_at:  # A sight of the fish since the call is newer than the ruling.
             self._fish.spare()
         self._bite = None
 
@@ -108,6 +109,7 @@ class _FishJudge:
             self._covered_at, self._covered_looks, self._plain_view = None, 0, 0.0
             return
         if spot.covered_before < 1:
+            self._crept_over = look.advances > 2
             self._covered_at = t - look.seconds * (spot.covered - 1) / (spot.covered - spot.covered_before)
         if look.shark.seen and look.sighting.sharpness > MIN_SHARPNESS:
             self._covered_looks += 1
@@ -117,15 +119,10 @@ class _FishJudge:
 
     def _weigh(self, home: Spot, look: Look) -> list[Call]:
         fish, t, calls = self._fish, look.sighting.t, list[Call]()
-        tip_shows = (
-            home.likeness > LIKELY_PIECE and home.covered < 1 and fish.shares.get(home, 0) > 0.5
-        )  # R12
+        tip_shows = self._tip_shows(home)
         if self._bite is None:
-            overrun = (
-                home.piece.length / 2
-                < self._track.ahead(look.shark.mouth, home.piece.place)
-                < look.shark.length
-            )
+            past = self._track.ahead(look.shark.mouth, home.piece.place)
+            overrun = home.piece.length / 2 < past < look.shark.length
             lost = (overrun or self._passed_in_gap) and not fish.in_sight and self._covered_when_seen < 1
             if tip_shows or (fish.eaten < SUSPECTED and not lost):
                 return []
@@ -138,24 +135,31 @@ class _FishJudge:
         if isinstance(bite.call, Eaten):
             return calls
         bite.covered_at = self._covered_at or bite.covered_at
-        bite.waited += look.seconds / (3 if look.sighting.hands or fish.eaten < SUSPECTED else 1)
+        slowly = look.sighting.hands or fish.eaten < SUSPECTED
+        bite.waited += min(look.seconds, GAP_SECONDS) / (3 if slowly else 1)
         if t - self._gap_ended < REACQUIRE_SECONDS + look.seconds:  # Waiting sheds no light on a gap.
-            bite.waited = ASK_AFTER_SECONDS * (t - self._gap_ended >= REACQUIRE_SECONDS)
+            bite.ask_by = min(bite.ask_by, self._gap_ended + REACQUIRE_SECONDS)
         # Once the players have been asked about a hand, only a new sight of the fish can settle it.
         left_to_players = bite.call and self._hand_came and self._seen_at < bite.call.t
         if self._is_sure(look) and not left_to_players:
             confidence = round(fish.eaten, 3)
             bite.call = Eaten(t, self._colour, bite.covered_at, "referee", confidence, t, self._why_eaten())
-        elif bite.call is None and bite.waited >= ASK_AFTER_SECONDS:
+        elif bite.call is None and (bite.waited >= ASK_AFTER_SECONDS or t >= bite.ask_by):
             bite.call = Unclear(t, self._colour, bite.covered_at, self._why_unclear(home))
         else:
             return calls
         return [*calls, bite.call]
 
+    def _tip_shows(self, home: Spot) -> bool:
+        """A fish that the mouth only partly covers is still in (R12)."""
+        return home.covered < 1 and home.likeness > LIKELY_PIECE and self._fish.shares.get(home, 0) > 0.5
+
     def _is_sure(self, look: Look) -> bool:
         spot = self._fish.bitten_at
         if spot is None or self._hand_stays or self._fish.turning_up:
             return False
+        if spot.likeness > LIKELY_PIECE and spot.patch.shark < 0.25 and not self._crept_over:
+            return False  # At a slant an eaten fish can show. After a leap, the mouth may be misplaced.
         well_past = look.shark.speed > STANDING_SPEED and spot.covered > WELL_COVERED
         may_reappear = spot.creep > 0 or look.sighting.sharpness < BLURRED
         at_once = (well_past or look.advances >= STEADY_LOOKS) and not may_reappear

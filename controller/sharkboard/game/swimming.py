@@ -42,8 +42,6 @@ class SwimDetector:
         t, progress, position = sighting.t, self._progress, position_in(sighting, track)
         if self._t is not None and 0 <= t - self._t < MIN_LOOK_SECONDS:  # Vision repeats its last look.
             return
-        if position is None and not (self.swimming or sighting.hands):  # It may have reared out of sight.
-            return
         seconds, before = 0.0 if self._t is None else t - self._t, progress.travelled
         progress.step(seconds, position, driven=self.swimming)
         self._t = t

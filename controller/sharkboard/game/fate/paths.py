@@ -82,8 +82,11 @@ class Paths:
         self._spaces: dict[int, Spot] = {}
 
     def links(self, look: Look, states: Collection[State], *, paused: bool, other_moved: bool) -> Links:
-        """`states` are those that the fish may be in. `other_moved` is whether another fish has just been."""
+        """`states` are those that the fish may be in. `other_moved`: another fish has just changed space."""
         self.spots.update(look, self.home)
+        for each in self.spots.all:
+            if paused and each.reached:  # Whatever lay there, a hand may be putting the fish back on it.
+                each.double_looks = 0
         self._look, self._links, self._rows = look, Links(), dict[Spot, int]()
         landing = self._measure(states)
         looks = min(look.seconds, GAP_SECONDS) / LOOK_SECONDS

@@ -18,6 +18,7 @@ from sharkboard.game.fate.spots import DEEP, OTHER_COLOUR, OWN_COLOUR, Spot
 from sharkvision.sighting import Track
 
 FILE = Path(__file__).with_name("weights.json")
+SCORE_RANGE = (-25, 15)
 _COVER_STEPS = tuple(pairwise((-1.5, -0.5, 0, 0.3, 0.6, 0.8, 1, 1.3, 2)))
 
 
@@ -149,7 +150,8 @@ class Weights:
         """For each row of features, a row in the order of `Score`."""
         inputs = np.array(rows, float).clip(0, 1)
         hidden = np.maximum(inputs @ self.hidden + self.hidden_bias, 0)
-        scores: list[list[float]] = (hidden @ self.output + inputs @ self.direct + self.output_bias).tolist()
+        sums = hidden @ self.output + inputs @ self.direct + self.output_bias
+        scores: list[list[float]] = sums.clip(*SCORE_RANGE).tolist()
         return scores
 
 

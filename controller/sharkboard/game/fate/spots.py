@@ -71,7 +71,7 @@ class Spot:
     sightings: int = 0
     clear_looks: int = 0
     double_looks: int = 0
-    """Those in which the fish was seen elsewhere too, and clearly or better."""
+    """Those in which it showed a piece while the fish itself was seen at its home."""
     run: int = 0
     """In how many looks running it has been seen or, if negative, missed."""
     empty_looks: int = 0
