@@ -96,7 +96,9 @@ def fault_of(part: Part, path: Path) -> SharkboardError | None:
     try:
         part.check(path)
     except UnusableFileError as error:
-        return SharkboardError(f"{error}.", f"storage_{error.cause}")
+        if error.cause == "damaged":
+            return SharkboardError(f"{error}.", "storage_damaged", file=str(path))
+        return SharkboardError(f"{error}.")
     except VisionError as error:
         return SharkboardError(str(error))
     except SharkboardError as error:
