@@ -25,7 +25,7 @@ def main():
     from sharkboard.cli.main import main as sharkboard
 
     sys.argv[0] = "sharkboard"
-    if sys.argv[1] in ("daemon", "play") and "--simulate" in sys.argv and FOLDER_VARIABLE in os.environ:
+    if sys.argv[1:2] in (["daemon"], ["play"]) and "--simulate" in sys.argv and FOLDER_VARIABLE in os.environ:
         install()
     sharkboard()
 
