@@ -152,7 +152,7 @@ class _FishJudge:
 
     def _tip_shows(self, home: Spot) -> bool:
         """A fish that the mouth only partly covers is still in (R12)."""
-        return home.covered < 1 and home.likeness > LIKELY_PIECE and self._fish.shares.get(home, 0) > 0.5
+        return home.covered < 1 and home.likeness > LIKELY_PIECE and self._fish.at_home
 
     def _is_sure(self, look: Look) -> bool:
         spot = self._fish.bitten_at

@@ -51,6 +51,11 @@ class FishFilter:
         return state if isinstance(state, Spot) else self.home
 
     @property
+    def at_home(self) -> bool:
+        """It is probably still where it last stood for sure, alive or eaten."""
+        return self.home is not None and self.shares.get(self.home, 0) > 0.5
+
+    @property
     def in_sight(self) -> bool:
         return self.home is not None and self.home.seen and self.alive_in(self.home) > 0.5
 
@@ -67,7 +72,8 @@ class FishFilter:
     @property
     def turning_up(self) -> bool:
         """A piece like it has lately come into sight at another place. It takes some looks to tell."""
-        others = (spot for spot in self.paths.spots.all if spot is not self.bitten_at)
+        bitten_at = self.bitten_at
+        others = (spot for spot in self.paths.spots.all if spot is not bitten_at)
         return any(spot.sightings < LOOKS_TO_TELL and spot.likeness > WORTH_WAITING for spot in others)
 
     def alive_in(self, state: State) -> float:

@@ -76,7 +76,7 @@ class Shoal:
         return Fish(
             colour,
             home.piece.place,
-            visible=home.seen and fish.shares.get(home, 0) > 0.5,
+            visible=home.seen and fish.at_home,
             covered=max(home.covered, 0.0) if watched and home.in_reach else 0.0,
             reached=watched and home.reached,
             missing=fish.gone > 0.5 or self._is_another_fish(home),
