@@ -1,6 +1,6 @@
 """Sharkboard's meter and dead-man switch, in MicroPython for a Raspberry Pi Pico.
 
-The permit is high only from a heartbeat that wishes to run until LAPSE_MS later. A lapse, an over-current or
+The permit is high only from a heartbeat that asks to run until LAPSE_MS later. A lapse, an over-current or
 a reset is a trip. It lasts until a heartbeat clears it by its number, which the Pi can know only by having
 read it. See docs/internals/pico.md.
 """
@@ -21,11 +21,11 @@ ZERO_PIN = 28
 LAPSE_MS = 300
 OVERLOAD_MS = 300
 WATCHDOG_MS = 400  # Also bounds a write that blocks because the host has stopped reading.
-LONGEST_LINE = 64
-MOST_SAMPLES = 128
+MAX_LINE = 64
+MAX_SAMPLES = 128
 
 OFF, ON, RESET, LAPSED, OVERLOAD = b"off", b"on", b"reset", b"lapsed", b"overload"
-RUN, CLEAR = b"run", b"clear"  # Any other wish asks for off.
+RUN, CLEAR = b"run", b"clear"  # Any other command asks for off.
 NO_TRIP = b"0"
 
 
@@ -33,7 +33,7 @@ def checksum(body):
     return ("%08x" % (binascii.crc32(body) & 0xFFFFFFFF)).encode()
 
 
-def say(*words):
+def send(*words):
     body = b" ".join((VERSION,) + words)  # noqa: RUF005  MicroPython cannot unpack into a tuple.
     sys.stdout.buffer.write(body + b"*" + checksum(body) + b"\n")
 
@@ -52,16 +52,16 @@ class Permit:
         self.pin.value(state == ON)
         self.state = state
 
-    def heartbeat(self, beat, wish, trip, limit):
+    def heartbeat(self, beat, command, trip, limit):
         if self.state in (OFF, ON):
-            if wish != RUN:
+            if command != RUN:
                 self.enter(OFF)
             elif beat != self.beat:  # A line that only repeats itself is no life sign.
                 self.beat_at = time.ticks_ms()
                 self.enter(ON)
         elif self.trip == NO_TRIP:
             self.trip = beat
-        elif wish == CLEAR and trip == self.trip:
+        elif command == CLEAR and trip == self.trip:
             self.trip = NO_TRIP
             self.enter(OFF)
         self.beat, self.limit = beat, limit
@@ -89,7 +89,7 @@ class Meter:
         self.samples = self.volts = self.shunt = self.zero = self.peak = 0
 
     def sample(self):
-        if self.samples == MOST_SAMPLES:
+        if self.samples == MAX_SAMPLES:
             self.samples, self.volts = self.samples // 2, self.volts // 2
             self.shunt, self.zero = self.shunt // 2, self.zero // 2
         shunt = self.shunt_adc.read_u16()
@@ -109,7 +109,7 @@ class Meter:
 
 
 def answer(line, permit, meter):
-    """Acts on one line, and speaks only if it is whole. False if the host wants to update this file."""
+    """Acts on one line, and answers only if it is whole. False if the host wants to update this file."""
     body = line[:-9]
     if line[-9:] != b"*" + checksum(body):
         return True
@@ -117,11 +117,11 @@ def answer(line, permit, meter):
     if words == [b"update"]:
         return False
     if words[0] != VERSION:
-        say(b"version")
+        send(b"version")
     elif len(words) == 6 and all(word.isdigit() for word in words[3:]) and words[1] == b"beat":
-        wish, beat, trip, limit = words[2:]
-        permit.heartbeat(beat, wish, trip, int(limit))
-        say(permit.state, permit.trip, *meter.report())
+        command, beat, trip, limit = words[2:]
+        permit.heartbeat(beat, command, trip, int(limit))
+        send(permit.state, permit.trip, *meter.report())
     return True
 
 
@@ -139,7 +139,7 @@ def serve(permit):
             continue
         byte = sys.stdin.buffer.read(1)
         if byte != b"\n":
-            line = (line + byte)[-LONGEST_LINE:]
+            line = (line + byte)[-MAX_LINE:]
         elif answer(line, permit, meter):
             line = b""
         else:

@@ -20,10 +20,18 @@ main()
 
 @pytest.mark.parametrize(
     ("command", "unwanted"),
-    [("stop", HEAVY | {"typer"}), ("pause", HEAVY), ("pair", HEAVY), ("--help", HEAVY)],
+    [
+        ("stop", HEAVY | {"typer"}),
+        ("motor stop", {"typer"}),
+        ("pause", HEAVY),
+        ("pair", HEAVY),
+        ("--help", HEAVY),
+    ],
 )
 def test_a_quick_command_imports_nothing_heavy(command, unwanted):
-    done = subprocess.run([sys.executable, "-c", LIST_IMPORTS, command], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", LIST_IMPORTS, *command.split()], capture_output=True, text=True
+    )
     imported = set(done.stdout.splitlines()[-1].split())
     assert "sharkboard.cli.main" in imported
     assert not imported & unwanted

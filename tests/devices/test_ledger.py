@@ -5,9 +5,11 @@ import shutil
 import signal
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from sharkboard.api.power import power_history
 from sharkboard.app.wiring import open_loop
 from sharkboard.devices.drive import Drive, open_meter
 from sharkboard.devices.motor import Motor
@@ -15,7 +17,6 @@ from sharkboard.devices.power_file import PowerFile, merge_power_file, read_powe
 from sharkboard.game.commands import RunShark, Start
 from sharkboard.power.alerts import Alert
 from sharkboard.power.causes import judge_pack
-from sharkboard.power.report import history_json
 from sharkboard.protocol.chemistry import Chemistry
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.simulator.electrics import WIRED, Electrics
@@ -56,7 +57,7 @@ class Table:
 
     @property
     def records(self):
-        return history_json(self.drive.history(), self.drive.status())
+        return power_history(SimpleNamespace(with_drive=lambda work: work(self.drive)))
 
     @property
     def names(self):

@@ -70,6 +70,29 @@ def test_a_daemon_that_has_not_got_the_pin_does_not_answer_for_it(pin, tmp_path,
     assert (halt.halt(None)[1].text, pin.state) == ("GPIO17 is off.", False)
 
 
+@pytest.mark.parametrize(
+    ("settings", "noted"),
+    [
+        ("motor.kind = gpio".encode("utf-16"), False),
+        (b'["\\u006dotor"]\nkind = "gpio"', False),
+        (b"[speech]\nvolume = 999", True),
+    ],
+)
+def test_beside_a_simulation_any_sign_of_a_real_motor_counts(pin, tmp_path, monkeypatch, settings, noted):
+    (tmp_path / "settings.toml").write_bytes(settings)
+    if noted:
+        note_pin(tmp_path, 17, Backlog())
+    monkeypatch.setattr(halt, "ask_within", lambda *_: daemon_status(simulated=True))
+    assert (halt.halt(None)[1].text, pin.state) == ("GPIO17 is off.", False)
+
+
+def test_beside_a_simulation_settings_with_no_motor_are_not_validated(pin, tmp_path, monkeypatch):
+    (tmp_path / "settings.toml").write_text("[speech]\nvolume = 0")
+    monkeypatch.setattr(halt, "ask_within", lambda *_: daemon_status(simulated=True))
+    monkeypatch.delattr("sharkboard.settings.reader.read_settings_file")
+    assert halt.halt(None)[0] == bench.Source("daemon", simulated=True)
+
+
 def test_a_daemon_that_has_lost_a_device_names_it_and_is_no_build_without_one(monkeypatch):
     monkeypatch.setattr(bench, "running_daemon", lambda: daemon_status(device="Turn SPI on."))
     with pytest.raises(SharkboardError, match="Turn SPI on"), bench.open_bench(None):

@@ -5,16 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from sharkboard.api import commands, games, readings
+from sharkboard.api import commands, games, power, readings
 from sharkboard.protocol import requests
 from sharkboard.protocol.options import Options, Play
 from tests.daemon.night import night
 
 REFERENCE = (Path(__file__).parents[2] / "docs/internals/api-reference.md").read_text(encoding="utf-8")
-ENDPOINTS = commands.endpoints | readings.endpoints | games.endpoints
+ENDPOINTS = commands.endpoints | readings.endpoints | games.endpoints | power.endpoints
 CHECKED_BY_THE_HANDLER = {
     "play": Play.model_fields.keys() - Options.model_fields.keys(),
-    "cells": requests.Cells.model_fields,
     "setup": requests.SetupAction.model_fields,
     "correct": requests.Correction.model_fields,
 }

@@ -54,14 +54,13 @@ class Cost:
 ASKING = (
     *("--help", "pause", "status", "status --json", "pair", "pair --list", "setup", "history", "history 1"),
     *("battery status", "battery history", "battery change alkaline", "battery calibrate 3.1"),
-    *("motor history", "motor new-shark --yes", "voice remove"),
+    *("motor stop", "motor history", "motor new-shark --yes", "voice remove"),
 )
 REFUSED_BETWEEN_GAMES = ("resume", "eaten", "spare", "doubt white", "park nowhere", "unpair 99")
 COMMANDS = (
     Command("stop", aim=3),
     *(Command(words, aim=8) for words in ASKING),
     *(Command(words, aim=8, exit_codes=(1,)) for words in REFUSED_BETWEEN_GAMES),
-    Command("motor stop"),  # It reads the settings too, since a simulating daemon has no real pin.
     Command("doctor", "libraries", exit_codes=(0, 3)),
     Command("calibrate --video setup.mp4 --out board.json --force", "decode setup.mp4"),
     Command("referee game.mp4 --calibration board.json", "decode game.mp4"),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 from contextlib import closing
 from typing import cast
 
-from sharkboard.api import commands, games, readings
+from sharkboard.api import commands, games, power, readings
 from sharkboard.api.endpoint import Call, Endpoint, File
 from sharkboard.api.feed import Feed
 from sharkboard.api.status import describe
@@ -22,7 +22,7 @@ class Api:
 
     def __init__(self, table: Table) -> None:
         self.table, self._loop = table, table.loop
-        self.endpoints = commands.endpoints | readings.endpoints | games.endpoints
+        self.endpoints = commands.endpoints | readings.endpoints | games.endpoints | power.endpoints
         self.feed = Feed(table)
         self._loop.add([self.feed])
 
@@ -40,7 +40,7 @@ class Api:
     def answer(self, command: str, arguments: Json, arrived: float, phone: int | None = None) -> Json | File:
         if (endpoint := self.endpoints.get(command)) is None:
             raise SharkboardError(f"There is no command {command!r:.40}. docs/api.md lists them.")
-        reply = endpoint.handle(Call(self.table, arrived, phone), **endpoint.check(arguments))
+        reply = endpoint.answer(Call(self.table, arrived, phone), arguments)
         if endpoint.method != "GET":
             self.feed.refresh()
         return self._loop.call(lambda: describe(self.table)) if reply is None else reply

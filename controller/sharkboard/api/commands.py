@@ -119,22 +119,6 @@ def choose(call: Call, /, **changes: Any) -> None:
 
 
 @command
-def cells(call: Call, /, **arguments: Any) -> None:
-    asked = requests.read(requests.Cells, arguments)
-    call.with_drive(lambda drive: drive.change_cells(asked.chemistry, asked.name))
-
-
-@command
-def trim_meter(call: Call, volts: float) -> None:
-    call.with_drive(lambda drive: drive.trim_meter(volts))
-
-
-@command
-def new_shark(call: Call) -> None:
-    call.with_drive(lambda drive: drive.new_shark())
-
-
-@command
 def setup(call: Call, /, attended: bool = False, terminal: Terminal = "", **arguments: Any) -> None:
     asked = requests.read(requests.SetupAction, arguments)
     guide, preferences = call.table.setup, call.table.preferences

@@ -72,12 +72,11 @@ class Endpoint:
     def gives_file(self) -> bool:
         return inspect.signature(self.handle).return_annotation is File
 
-    def check(self, arguments: Json) -> Json:
-        """Gives them as the handler takes them."""
+    def answer(self, call: object, arguments: Json) -> Json | File | None:
         if self.urgent:
-            return {}
+            return self.handle(call)
         checked = requests.read(self.arguments, arguments)
-        return vars(checked) | (checked.model_extra or {})
+        return self.handle(call, **vars(checked), **checked.model_extra or {})
 
     @cached_property
     def arguments(self) -> type[Model]:

@@ -4,7 +4,6 @@ from dataclasses import asdict
 
 from sharkboard.api.endpoint import JPEG, Call, Endpoints, File
 from sharkboard.game.flaws import PICTURE_PROBLEMS
-from sharkboard.power.report import history_json, status_json
 from sharkboard.protocol.client import Json
 from sharkboard.protocol.errors import NotFoundError, SharkboardError
 from sharkboard.protocol.languages import language_codes
@@ -23,16 +22,6 @@ reading = endpoints.add("GET")
 @reading
 def status(call: Call) -> None:
     """Whatever returns nothing is answered with the status."""
-
-
-@reading
-def power(call: Call) -> Json:
-    return status_json(call.with_drive(lambda drive: drive.status()))
-
-
-@reading
-def power_history(call: Call) -> Json:
-    return history_json(*call.with_drive(lambda drive: (drive.history(), drive.status())))
 
 
 @reading

@@ -11,18 +11,12 @@ from typing import Annotated
 
 import typer
 
-from sharkboard.cli.findings import (
-    Result,
-    SimulatedFault,
-    bench_command,
-    exit_code,
-    findings_text,
-    print_findings_json,
-)
-from sharkboard.cli.options import AsJson, Force, SettingsFile, Simulate
+from sharkboard.cli.bench import BenchOptions, bench_command, with_bench_options
+from sharkboard.cli.findings import Result, exit_code, findings_text, print_findings_json
+from sharkboard.cli.options import Force
 from sharkboard.cli.output import check_output_file
 from sharkboard.cli.packs import ledger_text, pack_figures, replay
-from sharkboard.diagnostics.bench import SETTLING_SECONDS, Bench, open_bench
+from sharkboard.diagnostics.bench import SETTLING_SECONDS, Bench
 from sharkboard.diagnostics.plot import plot_volts
 from sharkboard.power.alerts import CHANGING_CELLS
 from sharkboard.power.diagnosis import Finding
@@ -58,14 +52,12 @@ def battery_test(bench: Bench) -> Result:
 
 
 @battery.command()
+@with_bench_options
 def watch(
+    options: BenchOptions,
     seconds: Annotated[int | None, typer.Option(min=1, help="End after this long, not at Ctrl-C.")] = None,
     csv_file: CsvFile = None,
     force: Force = False,
-    as_json: AsJson = False,
-    simulate: Simulate = False,
-    fault: SimulatedFault = None,
-    settings: SettingsFile = None,
 ) -> None:
     """Follow the pack second by second. With the daemon running, also during a game."""
     from rich.live import Live
@@ -74,10 +66,10 @@ def watch(
     if csv_file:
         check_output_file(csv_file, force=force)
     points: deque[tuple[float, float]] = deque(maxlen=WATCHED_SECONDS)
-    with open_bench(settings, simulate, fault) as bench, ExitStack() as stack:
+    with options.open_bench() as bench, ExitStack() as stack:
         (power, findings), began = _measure(bench), time.monotonic()
         write = stack.enter_context(_csv_log(csv_file, power["measures_current"])) if csv_file else None
-        live = None if as_json else stack.enter_context(Live(auto_refresh=False))
+        live = None if options.as_json else stack.enter_context(Live(auto_refresh=False))
         stack.enter_context(suppress(KeyboardInterrupt))
         while (t := round(time.monotonic() - began, 1)) < (seconds or inf):
             power, findings = _measure(bench)

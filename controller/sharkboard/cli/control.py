@@ -25,7 +25,7 @@ def resume(as_json: AsJson = False) -> None:
 
 def stop(as_json: AsJson = False) -> None:
     """Stop the shark at once and end the game."""
-    stop_game(as_json=as_json)
+    stop_game(as_json)
 
 
 def eaten(fish: Annotated[list[str] | None, InDoubt] = None, as_json: AsJson = False) -> None:

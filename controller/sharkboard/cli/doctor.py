@@ -6,14 +6,17 @@ from typing import Annotated
 
 import typer
 
-from sharkboard.cli.findings import Result, SimulatedFault, conclude
-from sharkboard.cli.options import AsJson, Force, SettingsFile, Simulate
+from sharkboard.cli.bench import BenchOptions, with_bench_options
+from sharkboard.cli.findings import Result, conclude
+from sharkboard.cli.options import Force
 from sharkboard.cli.output import check_output_file
 from sharkboard.diagnostics.bench import Source
 from sharkboard.diagnostics.checkup import check_all
 
 
+@with_bench_options
 def doctor(
+    options: BenchOptions,
     move: Annotated[bool, typer.Option("--move", help="Run the shark too, after a countdown.")] = False,
     picture: Annotated[
         Path | None,
@@ -24,12 +27,9 @@ def doctor(
         ),
     ] = None,
     force: Force = False,
-    as_json: AsJson = False,
-    simulate: Simulate = False,
-    fault: SimulatedFault = None,
-    settings: SettingsFile = None,
 ) -> None:
     """Check every part, and give the cure for each that fails."""
+    as_json, simulate, fault, settings = options
     if picture:
         if move or simulate or fault:
             raise typer.BadParameter("--picture goes with none of --move, --simulate and --fault.")

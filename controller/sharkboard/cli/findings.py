@@ -1,29 +1,20 @@
-"""What the diagnostic commands share: their options, tables, JSON and exit codes."""
+"""How the diagnostic commands show what they found: tables, JSON and exit codes. Quick to import."""
 
 import shutil
+import sys
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from inspect import Signature, signature
 from itertools import zip_longest
-from typing import Annotated, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
-import typer
-
-from sharkboard.cli.options import AsJson, SettingsFile, Simulate
 from sharkboard.cli.output import ExitCode, print_json
-from sharkboard.diagnostics.bench import Source, open_bench
+from sharkboard.diagnostics.bench import Source
 from sharkboard.power.diagnosis import Finding, Grade
-from sharkboard.simulator.faults import Fault
 
-SimulatedFault = Annotated[
-    Fault | None,
-    typer.Option(
-        "--fault", metavar="NAME", case_sensitive=False, help=f"With --simulate: {', '.join(Fault)}."
-    ),
-]
 EXIT_CODES = {Grade.WARNING: ExitCode.WARNING, Grade.FAULT: ExitCode.FAULT}
-COLOURS = {Grade.OK: "green", Grade.SKIPPED: "bright_black", Grade.WARNING: "yellow", Grade.FAULT: "red"}
+COLOURS = {Grade.OK: 32, Grade.SKIPPED: 90, Grade.WARNING: 33, Grade.FAULT: 31}
+"""The terminal's codes for green, grey, yellow and red."""
 
 
 class Result(NamedTuple):
@@ -31,9 +22,6 @@ class Result(NamedTuple):
     figures: Mapping[str, object] = {}
     view: str = ""
     """It shows to people what `figures` give to programs."""
-
-
-Work = Callable[..., Result]
 
 
 def figure(value: float | None, form: str) -> str:
@@ -55,7 +43,8 @@ def findings_text(findings: Sequence[Finding]) -> str:
         filled = textwrap.fill(
             text, width, initial_indent=margin, subsequent_indent=" " * len(margin), break_on_hyphens=False
         )
-        lines.append(typer.style(finding.verdict, COLOURS[finding.verdict]) + filled[len(finding.verdict) :])
+        coloured = f"\x1b[{COLOURS[finding.verdict]}m{finding.verdict}\x1b[0m"
+        lines.append(filled.replace(finding.verdict, coloured, 1) if sys.stdout.isatty() else filled)
     return "\n".join(lines)
 
 
@@ -73,27 +62,5 @@ def conclude(source: Source, result: Result, as_json: bool) -> NoReturn:
     if as_json:
         print_findings_json(source, result.findings, result.figures)
     else:
-        typer.echo("\n\n".join(filter(None, (result.view, findings_text(result.findings)))))
-    raise typer.Exit(exit_code(result.findings))
-
-
-def bench_command(group: typer.Typer, name: str, moves: bool = False) -> Callable[[Work], None]:
-    """Makes a command of a function that takes an open bench, and adds the options that all such share."""
-
-    def add(work: Work) -> None:
-        def command(
-            as_json: AsJson = False,
-            simulate: Simulate = False,
-            fault: SimulatedFault = None,
-            settings: SettingsFile = None,
-            **own: object,
-        ) -> None:
-            with open_bench(settings, simulate, fault, moves) as bench:
-                result = work(bench, **own)
-            conclude(bench.source, result, as_json)
-
-        (_, *own), (*shared, _) = signature(work).parameters.values(), signature(command).parameters.values()
-        command.__signature__ = Signature([*own, *shared])  # type: ignore[attr-defined]
-        group.command(name, help=work.__doc__)(command)
-
-    return add
+        print("\n\n".join(filter(None, (result.view, findings_text(result.findings)))))
+    sys.exit(exit_code(result.findings))

@@ -100,10 +100,10 @@ def _run(words: list[str]) -> int | None:
     posix = find_spec("fcntl") is not None  # for locks, terminals and the daemon's socket
     if asked and not posix and asked[0] not in ON_WINDOWS:
         raise SharkboardError(f"`{asked[0]}` needs {NEEDS}")
-    if words == ["stop"]:  # Loading the parser would take longer than all the rest.
-        from sharkboard.cli.stop import stop_game
+    if words in (["stop"], ["motor", "stop"]):  # Loading the parser would take longer than all the rest.
+        from sharkboard.cli.stop import stop_game, stop_motor
 
-        stop_game(as_json=False)
+        stop_motor() if "motor" in words else stop_game()
         return ExitCode.OK
 
     gc.disable()  # Modules live to the end, so searching them for garbage only slows the start.

@@ -4,11 +4,12 @@ from typing import Annotated
 
 import typer
 
-from sharkboard.cli.findings import Result, SimulatedFault, bench_command, conclude, figure, table
-from sharkboard.cli.options import AsJson, SettingsFile, Simulate
+from sharkboard.cli.bench import BenchOptions, bench_command, with_bench_options
+from sharkboard.cli.findings import Result, conclude, figure, table
 from sharkboard.cli.packs import pack_figures
-from sharkboard.diagnostics.bench import SETTLING_SECONDS, TEST_SECONDS, Bench, open_bench
-from sharkboard.diagnostics.halt import halt, judge_stop
+from sharkboard.cli.stop import stop_motor
+from sharkboard.diagnostics.bench import SETTLING_SECONDS, TEST_SECONDS, Bench
+from sharkboard.diagnostics.halt import judge_stop
 from sharkboard.power.diagnosis import Finding, passed
 from sharkboard.protocol.errors import SharkboardError
 
@@ -25,42 +26,35 @@ motor = typer.Typer(no_args_is_help=True, help="Run, stop and test the shark's m
 
 
 @motor.command()
+@with_bench_options
 def run(
+    options: BenchOptions,
     seconds: Annotated[float, typer.Argument(metavar="SECONDS", help="How long the shark swims.")],
-    as_json: AsJson = False,
-    simulate: Simulate = False,
-    fault: SimulatedFault = None,
-    settings: SettingsFile = None,
 ) -> None:
     """Run the shark, after a countdown and under every guard."""
     from sharkboard.diagnostics.trial import try_motor
     from sharkboard.settings.reader import load_settings
 
-    longest = load_settings(settings).motor.longest_run_seconds
+    longest = load_settings(options.settings).motor.longest_run_seconds
     if not 0.1 <= seconds < longest:
         raise SharkboardError(
             f"Give at least 0.1 seconds, and fewer than motor.longest_run_seconds ({longest:g})."
         )
-    with open_bench(settings, simulate, fault, moves=True) as bench:
+    with options.open_bench(moves=True) as bench:
         findings, figures = try_motor(bench, seconds)
     ran = figures["run"]
     view = f"The motor ran for {ran['seconds']:.1f} s." if ran else "The motor did not start."
-    conclude(bench.source, Result(findings, {"run": ran}, view), as_json)
+    conclude(bench.source, Result(findings, {"run": ran}, view), options.as_json)
 
 
 @motor.command()
-def stop(
-    as_json: AsJson = False,
-    simulate: Simulate = False,
-    fault: SimulatedFault = None,
-    settings: SettingsFile = None,
-) -> None:
+@with_bench_options
+def stop(options: BenchOptions) -> None:
     """Stop the shark, whoever started it."""
-    if simulate or fault:
-        with open_bench(settings, simulate, fault) as bench:
-            conclude(bench.source, Result([judge_stop(bench.ask("power"))]), as_json)
-    source, finding = halt(settings)
-    conclude(source, Result([finding]), as_json)
+    if options.simulate or options.fault:
+        with options.open_bench() as bench:
+            conclude(bench.source, Result([judge_stop(bench.ask("power"))]), options.as_json)
+    stop_motor(options.settings, options.as_json)
 
 
 @bench_command(motor, "test", moves=True)

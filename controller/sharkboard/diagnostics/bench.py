@@ -37,7 +37,7 @@ class Bench:
         self.source = source
 
     def ask(self, command: str, **arguments: Any) -> Json:
-        """One of the API's commands for the cells and the motor's record."""
+        """One of those in `api.power`."""
         return ask(command, **arguments)
 
     def wait(self, seconds: float) -> None:

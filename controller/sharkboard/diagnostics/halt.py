@@ -17,7 +17,7 @@ from sharkboard.power.alerts import Alert
 from sharkboard.power.diagnosis import Finding, failed, passed, warned
 from sharkboard.protocol.client import Json, NoAnswerError, NoDaemon, ask_within
 from sharkboard.protocol.errors import SharkboardError
-from sharkboard.protocol.paths import state_folder
+from sharkboard.protocol.paths import settings_file, state_folder
 
 if TYPE_CHECKING:
     from sharkboard.settings.power import MotorSettings
@@ -31,7 +31,7 @@ UNWIRED = warned(
 )
 
 
-def halt(settings_file: Path | None) -> tuple[Source, Finding]:
+def halt(file: Path | None) -> tuple[Source, Finding]:
     """Who was reached, and what was done."""
     status = answer = None
     with suppress(NoDaemon, NoAnswerError):
@@ -43,13 +43,18 @@ def halt(settings_file: Path | None) -> tuple[Source, Finding]:
     if status is None or status["simulated"]:
         _end_owner()
     from sharkboard.devices.pin_note import noted_pin
+    from sharkboard.settings.typing_slips import may_have_section
+
+    pin = noted_pin(state_folder())
+    if answer and answer[0].simulated and not (pin or may_have_section(file or settings_file(), "motor")):
+        return answer  # No real motor has been used or named here.
     from sharkboard.settings.power import MotorSettings
     from sharkboard.settings.reader import read_settings_file
 
     try:
-        found = read_settings_file(settings_file)
+        found = read_settings_file(file)
     except SharkboardError:
-        if (pin := noted_pin(state_folder())) is None:
+        if pin is None:
             raise
         return DEVICES, _drive_low(MotorSettings(kind="gpio", pin=pin))
     if found.settings.motor.kind != "none":

@@ -1,16 +1,16 @@
 """A bench for when no daemon runs. It steps the daemon's own loop, so a run passes the same interlock."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import Any, cast
 
+from sharkboard.api import power
 from sharkboard.app.wiring import open_loop
+from sharkboard.devices.drive import Drive
 from sharkboard.devices.errors import PartError
 from sharkboard.diagnostics.bench import DEVICES, SETTLING_SECONDS, SIMULATION, TEST_SECONDS, Bench, Source
 from sharkboard.game.commands import RunShark
-from sharkboard.power.report import history_json, status_json
-from sharkboard.protocol import requests
 from sharkboard.protocol.client import Json
 from sharkboard.protocol.paths import state_folder
 from sharkboard.runtime.loop import Loop
@@ -28,18 +28,10 @@ class LocalBench(Bench):
         self.wait(SETTLING_SECONDS)
 
     def ask(self, command: str, **arguments: Any) -> Json:
-        drive = self._loop.rig.drive
-        match command:
-            case "power_history":
-                return history_json(drive.history(), drive.status())
-            case "cells":
-                cells = requests.read(requests.Cells, arguments)
-                drive.change_cells(cells.chemistry, cells.name)
-            case "trim_meter":
-                drive.trim_meter(requests.read(requests.TrimMeter, arguments).volts)
-            case "new_shark":
-                drive.new_shark()
-        return status_json(drive.status())
+        return cast(Json, power.endpoints[command].answer(self, arguments) or {})
+
+    def with_drive(self, work: Callable[[Drive], power.T]) -> power.T:
+        return work(self._loop.rig.drive)
 
     def wait(self, seconds: float) -> None:
         # Between games the simulated table takes a reading less often than a real one.

@@ -2,7 +2,6 @@
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-Key = tuple[str, ...]
 # By pydantic's kind of fault, where its own words are for programmers.
 _CURES = {
     **dict.fromkeys(("int_parsing", "int_from_float"), "Write a whole number, and nothing else"),
@@ -15,7 +14,7 @@ class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
-def explain(error: ValidationError) -> tuple[Key, str]:
+def explain(error: ValidationError) -> tuple[tuple[str, ...], str]:
     """The first fault that pydantic found, as its key and one sentence."""
     first = error.errors()[0]
     key = tuple(part for part in first["loc"] if isinstance(part, str))

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Annotated, Literal, TypeVar
 
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import Field, ValidationError
 
-from sharkboard.protocol.chemistry import Chemistry
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.model import Model, explain
 from sharkboard.protocol.values import Box, Colour
@@ -15,23 +14,6 @@ Number = Annotated[int, Field(ge=0, lt=2**53)]
 Degrees = Annotated[float, Field(ge=-720, le=720)]
 Percent = Annotated[float, Field(ge=0, le=100)]
 Point = tuple[Percent, Percent]
-
-
-def _printable(typed: str) -> str:
-    if not (name := " ".join(typed.split())).isprintable():
-        raise ValueError("A name has no control characters")
-    return name
-
-
-class Cells(Model):
-    chemistry: Chemistry
-    name: Annotated[str, Field(max_length=40), AfterValidator(_printable)] = ""
-    """For the ledger, such as the make."""
-
-
-class TrimMeter(Model):
-    volts: float
-    """What a multimeter reads across the pack."""
 
 
 class SetupAction(Model):

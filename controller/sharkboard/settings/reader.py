@@ -11,13 +11,11 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 
 from sharkboard.protocol.errors import SharkboardError
-from sharkboard.protocol.model import Key, explain
+from sharkboard.protocol.model import explain
 from sharkboard.protocol.paths import settings_file
-from sharkboard.settings.sections import VERSION, Settings
-from sharkboard.settings.typing_slips import mend
-from sharkvision.files import encoding_of
+from sharkboard.settings.sections import Settings
+from sharkboard.settings.typing_slips import VERSION, Key, mend, read_text
 
-MAX_BYTES = 64_000
 Defaults = dict[str, dict[str, Any]]
 """Values by section and key, in place of the usual ones."""
 _DEVICE_SECTIONS = ("motor", "meter", "camera")
@@ -45,7 +43,7 @@ def read_settings_file(path: Path | None = None, defaults: Defaults | None = Non
     path, defaults = path or settings_file(), defaults or {}
     if path is None:
         return SettingsFile(Settings.model_validate(defaults), names_devices=False)
-    text, lines = mend(_read(path))
+    text, lines = mend(read_text(path))
     try:
         typed = tomllib.loads(text)
         return SettingsFile(_validate(typed, lines, defaults), not typed.keys().isdisjoint(_DEVICE_SECTIONS))
@@ -60,32 +58,6 @@ def read_settings_file(path: Path | None = None, defaults: Defaults | None = Non
     except _SettingError as mistake:
         line, problem = _line_of(mistake.key, lines), str(mistake)
     raise SharkboardError(f"{path}, line {line}: {problem}", "settings_line", file=str(path), line=line)
-
-
-def _read(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise SharkboardError(
-            f"Cannot read the settings file {path}: {error.strerror}. Check its name and rights.",
-            "settings_unreadable",
-            file=str(path),
-        ) from error
-    text = raw.decode(encoding_of(raw), errors="replace").removeprefix("\ufeff")
-    if len(raw) > MAX_BYTES or "\0" in text:
-        raise SharkboardError(
-            f"{path} is not a settings file: those are text of at most 64 kB. Check its name.",
-            "settings_unreadable",
-            file=str(path),
-        )
-    if not text.strip():
-        raise SharkboardError(
-            f"{path} is empty. Restore it, or write `version = {VERSION}` in it for the defaults.",
-            "settings_empty",
-            file=str(path),
-        )
-    return text
 
 
 def _validate(typed: dict[str, Any], lines: Mapping[Key, int], defaults: Defaults) -> Settings:

@@ -13,7 +13,6 @@ from sharkboard.protocol.values import Box, LanguageCode, OutputId, Spaces, Volu
 from sharkboard.settings.power import PowerSettings
 from sharkboard.settings.web import WebSettings
 
-VERSION = 1
 PHONE = "phone"
 """The camera's source when only a paired phone is to be the camera."""
 

@@ -1,9 +1,16 @@
-"""Turns a settings file as people type it into strict TOML, line for line."""
+"""Turns a settings file as people type it into strict TOML, line for line. Quick to import."""
 
 import json
 import re
+import tomllib
+from pathlib import Path
 
-from sharkboard.protocol.model import Key
+from sharkboard.protocol.errors import SharkboardError
+from sharkvision.files import encoding_of
+
+Key = tuple[str, ...]
+VERSION = 1
+MAX_BYTES = 64_000
 
 # No pattern here backtracks, so that the time grows only with the length of a line.
 _SECTION = re.compile(r"\[([\w\s.-]++)\]\s*+(#.*)?")
@@ -15,6 +22,40 @@ _QUOTED = re.compile(
     rf"#.*|\u00a0|[{_DOUBLE}](?P<double>(?:\\.?+|[^\\])*?)(?P<end>[{_DOUBLE}]{_CLOSING})"
     rf"|[{_SINGLE}](?P<single>.*?)(?P<single_end>[{_SINGLE}]{_CLOSING})"
 )
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise SharkboardError(
+            f"Cannot read the settings file {path}: {error.strerror}. Check its name and rights.",
+            "settings_unreadable",
+            file=str(path),
+        ) from error
+    text = raw.decode(encoding_of(raw), errors="replace").removeprefix("\ufeff")
+    if len(raw) > MAX_BYTES or "\0" in text:
+        raise SharkboardError(
+            f"{path} is not a settings file: those are text of at most 64 kB. Check its name.",
+            "settings_unreadable",
+            file=str(path),
+        )
+    if not text.strip():
+        raise SharkboardError(
+            f"{path} is empty. Restore it, or write `version = {VERSION}` in it for the defaults.",
+            "settings_empty",
+            file=str(path),
+        )
+    return text
+
+
+def may_have_section(path: Path | None, name: str) -> bool:
+    """False only if there is no file, or it can be read and has no such section."""
+    try:
+        return path is not None and name in tomllib.loads(mend(read_text(path))[0])
+    except (SharkboardError, ValueError, RecursionError):
+        return True
 
 
 def mend(text: str) -> tuple[str, dict[Key, int]]:

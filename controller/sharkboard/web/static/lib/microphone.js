@@ -3,8 +3,8 @@ import { setAudioSession } from "./speaker.js";
 
 const WINDOW_SECONDS = 0.02;
 // In windows: what is kept before a phrase, the least speech in one, the silence that ends it, and the longest.
-const [BEFORE, SHORTEST, PAUSE, LONGEST] = [15, 6, 30, 350];
-const FAINTEST = 0.01; // of full scale
+const [BEFORE, MIN_LENGTH, PAUSE, MAX_LENGTH] = [15, 6, 30, 350];
+const MIN_LEVEL = 0.01; // of full scale
 const NOISE_WINDOWS = 100;
 
 /** Browsers offer it only over HTTPS and on the Pi itself. */
@@ -32,12 +32,12 @@ export class PhraseCutter {
     // A microphone that is starting gives zeros, which say nothing of the room.
     if (level > 0) this.levels = [...this.levels.slice(-NOISE_WINDOWS), level];
     this.windows.push(samples);
-    if (level > Math.max(FAINTEST, 4 * Math.min(...this.levels))) {
+    if (level > Math.max(MIN_LEVEL, 4 * Math.min(...this.levels))) {
       Object.assign(this, { loud: this.loud + 1, quiet: 0 });
     } else if (this.loud) this.quiet += 1;
     else this.windows = this.windows.slice(-BEFORE);
-    if (this.quiet < PAUSE && this.windows.length < LONGEST) return null;
-    const whole = this.loud >= SHORTEST && this.quiet >= PAUSE; // Not a tap on the screen, nor a conversation.
+    if (this.quiet < PAUSE && this.windows.length < MAX_LENGTH) return null;
+    const whole = this.loud >= MIN_LENGTH && this.quiet >= PAUSE; // Not a tap on the screen, nor a conversation.
     const phrase = whole ? Float32Array.from(this.windows.flatMap((window) => [...window])) : null;
     this.restart();
     return phrase;

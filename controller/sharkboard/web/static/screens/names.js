@@ -7,7 +7,7 @@ import { fish } from "../parts/art.js";
 import { card, heading } from "../parts/controls.js";
 import { trouble } from "../parts/trouble.js";
 
-const LONGEST = 24;
+const MAX_LENGTH = 24;
 const TYPING_SECONDS = 0.7;
 const RETRY_SECONDS = 3;
 /** By colour. They outlast the screen. */
@@ -42,7 +42,13 @@ function field(colour) {
     update({});
   };
   const label = colourName(colour);
-  const attributes = { type: "text", maxlength: LONGEST, autocomplete: "off", placeholder: label, "aria-label": label };
+  const attributes = {
+    type: "text",
+    maxlength: MAX_LENGTH,
+    autocomplete: "off",
+    placeholder: label,
+    "aria-label": label,
+  };
   const input = h("input", { ...attributes, oninput, onchange: save });
   const follow = ([name, typing]) => {
     if (!typing) input.value = name;
