@@ -1,7 +1,7 @@
 """Turns raw readings, milliseconds or minutes apart, into a level that inrush and glitches do not move."""
 
 from collections import deque
-from dataclasses import dataclass
+from itertools import islice
 from statistics import fmean, median_high
 from typing import NamedTuple
 
@@ -24,8 +24,7 @@ class _Slot(NamedTuple):
     loaded: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Level:
+class Level(NamedTuple):
     seconds: float
     """Since the slot before."""
     mah: float
@@ -64,16 +63,16 @@ class LevelFilter:
         self._close_slot()
         if not (recent := self._recent_slots(seconds)):
             return None
-        currents = [slot.amps for slot in recent if slot.amps is not None]
-        loads = {slot.loaded for slot in recent}
+        slot_volts, slot_amps, loads = zip(*recent, strict=True)
+        currents = [value for value in slot_amps if value is not None]
         mah, self._mah = self._mah, 0.0
         return Level(
             seconds=seconds,
             mah=mah,
-            volts=median_high(slot.volts for slot in recent),
-            newest_volts=recent[-1].volts,
+            volts=median_high(slot_volts),
+            newest_volts=slot_volts[-1],
             amps=median_high(currents) if currents else None,
-            loaded=loads.pop() if len(loads) == 1 else None,
+            loaded=loads[0] if len(set(loads)) == 1 else None,
         )
 
     def _recent_slots(self, seconds: float) -> list[_Slot]:
@@ -84,14 +83,20 @@ class LevelFilter:
         newest = slots[-1]
         if newest.volts > NO_PACK_VOLTS:
             # A run or a rest may be only one row long, so earlier runs or rests count too.
-            alike = [slot for slot in slots if slot.loaded == newest.loaded and slot.volts > NO_PACK_VOLTS]
-            if seconds >= LONE_SECONDS and _is_likely(alike, seconds):
+            alike = (
+                one for one in reversed(slots) if one.loaded == newest.loaded and one.volts > NO_PACK_VOLTS
+            )
+            latest = list(islice(alike, SPARSE_SLOTS))[::-1]
+            if seconds >= LONE_SECONDS and _is_likely([*alike][::-1] + latest, seconds):
                 return [newest]
-            if len(alike) >= SPARSE_SLOTS:
-                return alike[-SPARSE_SLOTS:]
+            if len(latest) == SPARSE_SLOTS:
+                return latest
         return slots[-SPARSE_SLOTS:] if len(slots) >= SPARSE_SLOTS else []
 
     def _close_slot(self) -> None:
+        if len(self._pooled) == 1:  # As with every row of a log.
+            self._slots.append(self._pooled.pop())
+            return
         volts, amps, loaded = zip(*self._pooled, strict=True)
         currents = [value for value in amps if value is not None]
         self._slots.append(_Slot(median_high(volts), fmean(currents) if currents else None, any(loaded)))
