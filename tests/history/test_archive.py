@@ -144,6 +144,18 @@ def test_the_scoreboard_names_a_damaged_game_beyond_the_first_page(older):
     assert (store.games().damaged, store.scoreboard()["damaged"]) == ([], [2])
 
 
+def test_a_daemon_finds_a_damaged_game_of_any_age_and_forgets_it_with_the_history(older, monkeypatch):
+    for module in ("store", "archive"):
+        monkeypatch.setattr(f"sharkboard.history.{module}.CHECKED_GAMES", 1)
+    Store(older.parent).upgrade()
+    older.write_bytes(older.read_bytes().replace(b'{"red":"B"}', b'{"red":"X"}'))
+    assert Store(older.parent).scoreboard()["damaged"] == []
+    archive = Archive(older.parent)
+    assert by_itself(lambda: archive.store.scoreboard()["damaged"] == [2])
+    archive.erase()
+    assert archive.store.scoreboard()["damaged"] == []
+
+
 @pytest.mark.slow
 def test_no_changed_byte_crashes_a_reader(older):
     random, good, store, shown = Random(0), older.read_bytes(), Store(older.parent), 0

@@ -226,8 +226,7 @@ def _judge(call: Call, ruling: commands.MarkEaten | commands.Spare, game: int | 
     if history.playing and game is None:
         call.submit(ruling)
         return
-    is_eaten = isinstance(ruling, commands.MarkEaten)
-    fish = ruling.fish if isinstance(ruling, commands.MarkEaten) else tuple(filter(None, [ruling.fish]))
+    fish, is_eaten = commands.fish_named(ruling), isinstance(ruling, commands.MarkEaten)
     with history.correction_lock:
         entry = None if game is None else history.find(game)
         call.submit(partial(history.correct, entry=entry, fish=fish, eaten=is_eaten))

@@ -74,7 +74,8 @@ def history(
         client.ask("erase_history") if served else store.erase()
         fields, lines = {"erased": True}, ["The history is erased."]
     elif game is None:
-        fields, lines = _overview(store.games(), store.scoreboard())
+        # A daemon has checked every game, and so knows more of the damaged ones.
+        fields, lines = _overview(store.games(), client.ask("scoreboard") if served else store.scoreboard())
     else:
         _correct(store, game, spare or [], eaten or [], served)
         fields, lines = _save_clip(store, game, clip, force) if clip else _one_game(store, game)

@@ -47,9 +47,6 @@ class Round:
         """Only the window for a draw stands between now and the verdict."""
         return len(self.alive) <= (0 if self._survival else 1)
 
-    def covered_at(self, fish: str) -> float | None:
-        return self.cases[fish].covered_at if fish in self.cases else None
-
     def window_open(self, now: float) -> bool:
         """Whether a fish covered now would be covered at the same time as another."""
         return any(self._gap(case.covered_at, now) < self._draw_seconds for case in self.cases.values())

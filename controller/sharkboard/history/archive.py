@@ -3,12 +3,14 @@
 import threading
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from sharkboard.game.record import GameRecord, Json
 from sharkboard.history.clips import Replay
-from sharkboard.history.store import Store
+from sharkboard.history.store import CHECKED_GAMES, Store
+from sharkboard.protocol.errors import SharkboardError
 from sharkboard.settings.backlog import Backlog
 
 MAX_GAMES_WITH_REPLAYS = 10  # While the file cannot be written every game waits, but not every replay.
@@ -40,6 +42,8 @@ class Archive:
         self._last_number = 0
         self.save()
         self.flushed()
+        if self._last_number > CHECKED_GAMES:
+            threading.Thread(target=self._verify, name="verify history", daemon=True).start()
 
     def new_entry(self, record: GameRecord) -> Entry:
         self._last_number += 1
@@ -65,6 +69,10 @@ class Archive:
                 queue.clear()
         self.save()
         self.flushed()
+
+    def _verify(self) -> None:
+        with suppress(SharkboardError):  # The backlog names a file that cannot be read.
+            self.store.verify()
 
     def _write(self) -> None:
         with self._writing:

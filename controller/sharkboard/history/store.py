@@ -58,6 +58,7 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / NAME
+        self._damaged: list[int] = []
 
     def upgrade(self) -> None:
         """For good. Until then each reading of an old file converts all its games anew."""
@@ -98,14 +99,8 @@ class Store:
         return listing
 
     def all_games(self) -> Iterator[Json]:
-        """Oldest first, in batches that hold no lock between them. A damaged one has only its `id`."""
-        query = "SELECT played, id FROM games WHERE (played, id) > (?, ?) ORDER BY played, id LIMIT ?"
-        batch = [(-1, 0)]
-        while batch:
-            with self._transaction() as db:
-                batch = db.execute(query, (*batch[-1], BATCH_GAMES)).fetchall()
-                games = [_game(db, number) or {"id": number} for _, number in batch]
-            yield from games
+        """Oldest first. A damaged one has only its `id`."""
+        return (game or {"id": number} for number, game in self._read_all(_game))
 
     def game(self, number: int) -> Json:
         return self._read(_game, number)
@@ -133,12 +128,11 @@ class Store:
         with self._transaction() as db:
             yield from filter(None, (_record(db, number) for number in _latest(db, limit)))
 
-    def verify(self, limit: int = -1) -> tuple[int, list[int]]:
-        """Of the latest games, or of all: how many are whole, and the numbers of those that are damaged."""
-        with self._transaction() as db:
-            numbers = _latest(db, limit)
-            damaged = [number for number in numbers if not _verified(db, number)]
-        return len(numbers) - len(damaged), damaged
+    def verify(self) -> tuple[int, list[int]]:
+        """How many games are whole, and the numbers of the others, which the scoreboard then names too."""
+        whole = dict(self._read_all(lambda db, number: _verified(db, number) is not None))
+        self._damaged = [number for number, is_whole in whole.items() if not is_whole]
+        return len(whole) - len(self._damaged), self._damaged
 
     def records(self) -> list[Json]:
         """The longest game of survival for each way of playing. A tie beats no record."""
@@ -151,13 +145,15 @@ class Store:
         return tables.records(filter(None, best))
 
     def scoreboard(self, live: int | None = None) -> Json:
-        """A game that is damaged later still counts. Only the latest are checked, to keep the cost flat."""
+        """A damaged game still counts. To keep the cost flat, older ones are found only by `verify`."""
         totals = """SELECT name, colour, result, games - (result = 'unfinished' AND EXISTS (
             SELECT 1 FROM results WHERE game = ? AND result = 'unfinished'
         )) FROM totals WHERE games > 0 ORDER BY played DESC, seat"""
         with self._transaction() as db:
             score = tables.scoreboard(db.execute(totals, (live,)))
-        return score | {"damaged": self.verify(CHECKED_GAMES)[1], "records": self.records()}
+            suspects = sorted({*_latest(db, CHECKED_GAMES), *self._damaged}, reverse=True)
+            damaged = [number for number in suspects if not _verified(db, number) and _exists(db, number)]
+        return score | {"damaged": damaged, "records": self.records()}
 
     def check(self) -> None:
         """Raises unless a file from elsewhere has the tables of a history, and numbers that leave room."""
@@ -169,10 +165,7 @@ class Store:
 
     def merge(self, other: "Store") -> Counter[str]:
         """Takes what only `other` has, all or none. Counts its games as `added`, `known` or `damaged`."""
-        from sharkboard.history.importing import (  # It needs pydantic, which is slow to import.
-            MALFORMED_ERRORS,
-            checked,
-        )
+        from sharkboard.history.importing import MALFORMED_ERRORS, checked  # Slow to import.
 
         counts: Counter[str] = Counter()
         with other._transaction() as source, self._transaction(write=True) as db:
@@ -208,11 +201,21 @@ class Store:
 
     def _read(self, read: Callable[[Connection, int], T | None], number: int) -> T:
         with self._transaction() as db, suppress(*DAMAGE):
-            if not db.execute("SELECT 1 FROM games WHERE id = ?", (number,)).fetchone():
+            if not _exists(db, number):
                 raise NotFoundError(f"There is no game {number}. `sharkboard history` lists them.")
             if (found := read(db, number)) is not None:
                 return found
         raise damaged_games([number])
+
+    def _read_all(self, read: Callable[[Connection, int], T]) -> Iterator[tuple[int, T]]:
+        """Oldest first, with their numbers, in batches that hold no lock between them."""
+        query = "SELECT played, id FROM games WHERE (played, id) > (?, ?) ORDER BY played, id LIMIT ?"
+        batch = [(-1, 0)]
+        while batch:
+            with self._transaction() as db:
+                batch = db.execute(query, (*batch[-1], BATCH_GAMES)).fetchall()
+                found = [(number, read(db, number)) for _, number in batch]
+            yield from found
 
     @contextmanager
     def _transaction(self, write: bool = False) -> Iterator[Connection]:
@@ -274,7 +277,7 @@ def _add_replays(db: Connection, number: int, replays: Sequence[Replay]) -> None
 
 
 def _upgrade(db: Connection) -> None:
-    from sharkboard.history.importing import convert  # It needs pydantic, which is slow to import.
+    from sharkboard.history.importing import convert  # Slow to import.
 
     for statement in database.UPGRADE:
         db.execute(statement)
@@ -290,6 +293,10 @@ def _last_number(db: Connection) -> int:
 
 def _latest(db: Connection, limit: int) -> list[int]:
     return [number for (number,) in db.execute(f"SELECT id FROM games {_NEWEST_FIRST} LIMIT ?", (limit,))]
+
+
+def _exists(db: Connection, number: int) -> bool:
+    return db.execute("SELECT 1 FROM games WHERE id = ?", (number,)).fetchone() is not None
 
 
 def _verified(db: Connection, number: int) -> tuple[str, bytes] | None:

@@ -327,13 +327,12 @@ class Loop:
 def _chase_state(game: Game, now: float) -> ChaseState | None:
     if (chase := game.chase) is None:
         return None
-    players = chase.round.players
     return ChaseState(
-        players=players,
+        players=chase.round.players,
         alive=chase.round.alive,
         options=game.options,
         head_starts=dict(chase.head_starts),
         seconds=chase.played.at(now),
-        covered_at={fish: at for fish in players if (at := chase.round.covered_at(fish)) is not None},
+        covered_at={fish: case.covered_at for fish, case in chase.round.cases.items()},
         doubted=chase.disputes.waiting,
     )

@@ -9,7 +9,6 @@ from sharkboard.game.record import Json, shifted
 from sharkboard.game.report import as_json
 from sharkboard.history.archive import Entry
 from sharkboard.protocol.errors import NotFoundError
-from sharkboard.protocol.status import SetupStatus
 from sharkboard.reports.format import MAX_EVENTS, Part, PartName, SetupPart
 from sharkboard.reports.writer import Contents, game_part, part_fields
 from sharkboard.runtime.frames import Frames
@@ -29,7 +28,7 @@ class ReportRecorder(Service):
         self,
         frames: Frames | None,
         choices: Callable[[], Choices],
-        setup: Callable[[], SetupStatus | None],
+        setup: Callable[[], Json | None],
         last_game: Callable[[], Entry | None],
     ) -> None:
         self._frames, self._choices, self._setup_status, self._last_game = frames, choices, setup, last_game

@@ -47,8 +47,8 @@ class View(TrackView):
     def hides(self, spot: Point, margin: float = 0.0) -> bool:
         return any(cover.hides(spot, margin) for cover in self.covers)
 
-    def hides_stand(self, stand: Stand, margin: float = 0.0) -> bool:
-        return bool(self.covers) and self.hides(self._world.spot_of(stand), margin)
+    def hides_stand(self, stand: Stand) -> bool:
+        return bool(self.covers) and self.hides(self._world.spot_of(stand))
 
     def hides_track(self, place: float) -> bool:
         """Whether any lane is hidden there."""

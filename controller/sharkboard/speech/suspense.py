@@ -9,7 +9,7 @@ from sharkboard.game.scene import Scene
 from sharkboard.speech.effects import Effect
 
 PULSE_FROM = 3.0  # spaces from the mouth to the middle of the nearest fish
-SLOWEST_BEAT, QUICKEST_BEAT = 0.9, 0.2  # seconds
+MAX_BEAT_SECONDS, MIN_BEAT_SECONDS = 0.9, 0.2
 NARROW = 0.5  # The mouth has then reached the fish's own space.
 PASSED = -1.0  # A fish further back is behind the mouth, and safe.
 MAX_AGE: Mapping[Effect, float] = {"chomp": 2.5, "cheer": 2.0, "fanfare": 15.0}
@@ -62,7 +62,7 @@ class Suspense:
         if cued := self._cued:
             self._cued = None
             return cued[0]
-        beat = QUICKEST_BEAT + (SLOWEST_BEAT - QUICKEST_BEAT) * max(self._nearest, 0) / PULSE_FROM
+        beat = MIN_BEAT_SECONDS + (MAX_BEAT_SECONDS - MIN_BEAT_SECONDS) * max(self._nearest, 0) / PULSE_FROM
         if self._nearest > PULSE_FROM or now - self._beat_at < beat:
             return None
         self._beat_at = now

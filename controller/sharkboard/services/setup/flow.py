@@ -13,9 +13,9 @@ from typing import Literal
 from sharkboard.game.commands import EndRun, RefusedError, RunShark, Stop, TryBite
 from sharkboard.game.events import Event, Notice, SetupStep, Started, Stopped
 from sharkboard.game.phase import Phase
+from sharkboard.protocol.client import Json
 from sharkboard.protocol.errors import NotFoundError
 from sharkboard.protocol.problems import Problem
-from sharkboard.protocol.status import BiteStatus, SetupStatus
 from sharkboard.runtime.frames import Frames
 from sharkboard.runtime.service import Actions, Service, Snapshot
 from sharkboard.services.preferences import Preferences
@@ -56,7 +56,7 @@ class Setup(Service):
         self._since = self._lap_began = 0.0
         self._error: Problem | None = None
         self._filming: Filming | None = None
-        self._bite: BiteStatus | None = None
+        self._bite: Json | None = None
         self.hints = Hints()
         self._film: Film | None = None
         self._picture: bytes | None = None
@@ -75,19 +75,19 @@ class Setup(Service):
     def obstacle(self) -> Problem | None:
         return SETTING_UP if self.blinds_vision else None
 
-    def describe(self) -> SetupStatus | None:
+    def describe(self) -> Json | None:
         error = self._error
         if self.stage is None:
             return None
-        return SetupStatus(
-            step=self.stage,
-            error=error.text if error else None,
-            error_kind=error.kind if error else None,
-            error_figures=dict(error.figures) if error else None,
-            bite=self._bite if self.stage == "check" else None,
-            filmed=self._film is not None,
-            picture=self._failures if error and self._picture else None,
-        )
+        return {
+            "step": self.stage,
+            "error": error.text if error else None,
+            "error_kind": error.kind if error else None,
+            "error_figures": dict(error.figures) if error else None,
+            "bite": self._bite if self.stage == "check" else None,
+            "filmed": self._film is not None,
+            "picture": self._failures if error and self._picture else None,
+        }
 
     def picture(self) -> bytes:
         """What was understood of the last film that failed. For any thread."""
@@ -260,7 +260,7 @@ class Setup(Service):
     def _end_bite(self, snapshot: Snapshot, events: Sequence[Event]) -> Actions:
         ending = _cause(events)
         if ending.kind in ("bite_seen", "bite_missed"):
-            self._bite = BiteStatus(fish=str(ending.figures["fish"]), eaten=ending.kind == "bite_seen")
+            self._bite = {"fish": ending.figures["fish"], "eaten": ending.kind == "bite_seen"}
             yield from _switch_off(snapshot)
         else:
             self._error = ending

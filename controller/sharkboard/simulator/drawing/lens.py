@@ -7,7 +7,7 @@ import numpy as np
 from sharkboard.simulator.look import Mount
 from sharkvision.frame import Array
 
-_NEAREST = 0.5
+_MIN_DEPTH = 0.5
 
 
 def turned(angle: float) -> Array:
@@ -35,5 +35,5 @@ class Lens:
     def project(self, points: Array) -> Array:
         seen = points @ self._matrix.T + self._offset
         # Only the far end of an arm comes this near, well outside the picture.
-        pixels: Array = seen[:, :2] / np.maximum(seen[:, 2:], _NEAREST)
+        pixels: Array = seen[:, :2] / np.maximum(seen[:, 2:], _MIN_DEPTH)
         return pixels

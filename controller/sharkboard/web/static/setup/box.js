@@ -11,7 +11,7 @@ import { trouble } from "../parts/trouble.js";
 export const [MIN_SPACES, MAX_SPACES] = [8, 60];
 const [MIN_COLOURS, MAX_FISH, MAX_FACES] = [2, 4, 12];
 
-/** What a person has told that the camera is yet to learn. It outlasts the screen. */
+/** What a person has said that the camera is yet to learn. It outlasts the screen. */
 let unlearned = /** @type {{ spaces?: number, fish?: string[] }?} */ (null);
 
 /** A list of colours that can be changed, made longer and made shorter. */
