@@ -25,6 +25,7 @@ import numpy as np
 from sharkboard.app.hosting import host
 from sharkboard.devices import drive, sound_cards
 from sharkboard.devices.mixer import Mixer
+from sharkboard.game.commands import RefusedError
 from sharkboard.game.events import Roll
 from sharkboard.runtime import real_rig
 from sharkboard.simulator.electrics import Electrics
@@ -86,22 +87,29 @@ class Table:
 
 def play_and_stop(api, table, phone, games):
     random, to_low = Random(0), []
-    while len(to_low) < games:
-        table.orders.put(table.table.set_up)
+    for _ in range(2 * games):
+        if len(to_low) == games:
+            break
+        table.orders.put(partial(table.table.set_up, tuple(table.table.track.starts)))
         table.orders.put(api._loop.rig.frames.reset)
         time.sleep(1)
         throws = len(table.to_sound) + THROWS_A_GAME
-        api.ask("play")
+        try:
+            api.ask("play")
+        except RefusedError as error:
+            if error.kind != "camera_lost":  # On a busy machine, a frame may just have come late.
+                raise
         while len(table.to_sound) < throws and api._loop.game.phase in ("countdown", "playing"):
             time.sleep(0.05)
         time.sleep(random.uniform(0.1, 0.3))
+        reason = api._loop.game.pause_reason
         running, pressed = table.electrics.pin_high, time.monotonic()
         assert phone.post("stop").status == 200
         assert not table.electrics.pin_high
         if running and table.low_at > pressed:
             to_low.append(table.low_at - pressed)
         else:
-            print("The shark stood already, so this stop is not counted.", file=sys.stderr)
+            print(f"The shark stood already ({reason}), so this stop is not counted.", file=sys.stderr)
     return to_low
 
 

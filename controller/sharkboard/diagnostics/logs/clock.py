@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from functools import lru_cache
 
 import numpy as np
-from dateutil.parser import parse
 
 from sharkboard.diagnostics.logs import LogError
 from sharkboard.diagnostics.logs.headings import Column, plain
@@ -163,6 +162,8 @@ def _timestamp(moment: datetime) -> float:
 @lru_cache(16)
 def _midnights(before: str, after: str) -> tuple[float, float]:
     """With the day first, and with the month first. After a year, the month always comes first."""
+    from dateutil.parser import parse  # Slow to import, and most logs have no dates.
+
     english = _DANISH_DATE.sub(
         lambda found: {"okt": "oct", "maj": "may"}.get(found[0][:3], ""), before.lower()
     )
