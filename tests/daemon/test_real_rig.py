@@ -3,7 +3,7 @@
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, nullcontext, suppress
+from contextlib import ExitStack, closing, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,12 +21,15 @@ from sharkboard.game.phase import Phase
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.options import Options
 from sharkboard.runtime import real_rig
+from sharkboard.runtime.camera_worker import CameraWorker
+from sharkboard.runtime.frames import Frames
 from sharkboard.settings.reader import read_settings_file
 from sharkboard.settings.sections import Settings
 from sharkboard.simulator.table import SimulatedTable
 from sharkboard.speech import voice
 from sharkvision.calibration import load_calibration, save_calibration
 from sharkvision.errors import VisionError
+from sharkvision.frame import Frame
 from sharkvision.learning import calibrate
 from tests.vision.sources.fixtures import eventually, rpicam, usb_ports  # noqa: F401
 from tests.vision.table import calibration
@@ -49,6 +52,19 @@ class Camera:
 @pytest.fixture(autouse=True)
 def state(monkeypatch, tmp_path):
     monkeypatch.setenv("SHARKBOARD_STATE", str(tmp_path))
+
+
+def test_vision_gets_no_frame_that_comes_too_soon_after_the_last():
+    class Fast:
+        frames = iter([Frame(n / 15, np.zeros((4, 4, 3), np.uint8)) for n in range(7)])
+        ended = threading.Event()
+
+        def newest(self, timeout):
+            return next(self.frames, None) or self.ended.set()
+
+    with closing(CameraWorker(lambda: nullcontext(Fast()), Frames(None))) as worker:
+        assert Fast.ended.wait(20)
+        assert [round(15 * sighting.t) for sighting in worker.take(busy=True)] == [0, 2, 4, 6]
 
 
 def step_until(loop, condition):

@@ -1,5 +1,6 @@
 """Live vision beside the loop, so that a slow or stuck camera holds up nothing."""
 
+import math
 import threading
 import time
 from collections import deque
@@ -7,6 +8,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from typing import Protocol
 
+from sharkboard.game.fate.looks import MIN_LOOK_SECONDS
 from sharkboard.protocol.problems import Problem
 from sharkboard.runtime.camera_control import CameraControl
 from sharkboard.runtime.frames import BUSY_FRAME_SECONDS, Frames
@@ -110,10 +112,13 @@ class CameraWorker:
             self._wanted.wait()  # It plays once, so not before the loop runs.
         live = self._camera if isinstance(self._camera, LiveCamera | PhoneCamera) else None
         due, control = 0.0, live and CameraControl(live, self._frames, self._hold)
+        last_t = -math.inf
         while self._camera and not self._closing.wait(max(0.0, due - time.monotonic())):
             if control:
                 control.keep_view()
-            if (frame := self._camera.newest(0.2)) is not None:
+            frame = self._camera.newest(0.2)
+            if frame and not 0 <= frame.t - last_t < MIN_LOOK_SECONDS:  # Vision would ignore a sooner one.
+                last_t = frame.t
                 due = frame.t + (BUSY_FRAME_SECONDS if self._busy else IDLE_FRAME_SECONDS)
                 self._seen.append(sighting := self._frames.see(frame, self._busy))
                 if control:
