@@ -122,7 +122,7 @@ def test_track_mouth_and_start_spaces_can_be_corrected(sample):
 def test_no_name_of_a_fish_hides_another_on_the_picture(sample, monkeypatch, space):
     corners = {}
     monkeypatch.setattr(
-        overlay, "_write", lambda _picture, text, corner, _size: corners.update({text: corner})
+        overlay, "write_text", lambda _picture, text, corner, _size: corners.update({text: corner})
     )
     draw_calibration(correct(sample, starts=dict.fromkeys(sample.fish, space)))
     for one, other in combinations(sample.fish, 2):

@@ -5,6 +5,7 @@ board coordinates to the pixels of a frame.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -29,6 +30,12 @@ def project(view: Array, points: ArrayLike) -> Array:
 
 def polar(radius: ArrayLike, angle: ArrayLike) -> Array:
     return np.stack([radius * np.cos(angle), radius * np.sin(angle)], axis=-1).astype(np.float32)
+
+
+def in_frame(view: Array, radius: float, size: Sequence[int]) -> bool:
+    """Whether all of a circle round the pivot lies in a frame of this width and height."""
+    circle = project(view, polar(radius, np.linspace(0, math.tau, 64, endpoint=False)))
+    return bool(circle.min() >= 0 and (circle < size).all())
 
 
 def pixels_per_unit(view: Array) -> float:

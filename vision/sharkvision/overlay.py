@@ -130,16 +130,16 @@ def _ring(picture: Array, view: Array, place: Array, colour: Sequence[int]) -> N
 def _label(picture: Array, view: Array, place: Array, text: str) -> None:
     (width, height), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, 0.5, 1)
     x, y = project(view, place)
-    _write(picture, text, (round(x - width / 2), round(y + height / 2)), 0.5)
+    write_text(picture, text, (round(x - width / 2), round(y + height / 2)), 0.5)
 
 
 def _caption(picture: Array, lines: Sequence[str]) -> None:
     letters = max(picture.shape[1] // _LETTER_WIDTH - 2, 1)
     for index, text in enumerate(part for line in lines for part in textwrap.wrap(line, letters)):
-        _write(picture, text, (10, 24 + 24 * index), 0.6)
+        write_text(picture, text, (10, 24 + 24 * index), 0.6)
 
 
-def _write(picture: Array, text: str, corner: tuple[int, int], size: float) -> None:
+def write_text(picture: Array, text: str, corner: tuple[int, int], size: float = 0.55) -> None:
     (width, height), below = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, size, 1)
     x, y = corner
     cv2.rectangle(picture, (x - 2, y - height - 1), (x + width + 2, y + below), _BLACK, cv2.FILLED)

@@ -29,7 +29,7 @@ def correct(
     if mouth_shift is not None:
         calibration = replace(calibration, mouth_shift=mouth_shift)
     if dividers:
-        calibration = _divide(calibration, dividers)
+        calibration = divide(calibration, dividers)
     for colour, space in (starts or {}).items():
         if colour not in calibration.fish:
             raise VisionError(f"This board has no {colour} fish. Choose from {', '.join(calibration.fish)}.")
@@ -50,7 +50,7 @@ def _start_at(calibration: Calibration, piece: Piece, space: int) -> Piece:
     return replace(piece, start=space, home=(piece.home[0], round(middle % 360, 2)))
 
 
-def _divide(old: Calibration, dividers: Sequence[float]) -> Calibration:
+def divide(old: Calibration, dividers: Sequence[float]) -> Calibration:
     """The fish keep their places on the board, whatever those spaces are now called."""
     first = dividers[0] % 360
     new = replace(old, dividers=tuple(round(first + (degrees - first) % 360, 2) for degrees in dividers))

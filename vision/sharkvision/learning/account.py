@@ -10,6 +10,7 @@ import numpy as np
 from sharkvision.errors import VisionError
 from sharkvision.frame import Array
 from sharkvision.geometry import pixels_per_unit, polar, project
+from sharkvision.overlay import write_text
 
 _SEEN, _MISSED, _INK = (80, 220, 60), (60, 60, 255), (255, 255, 255)
 _WIDTH = 960
@@ -66,7 +67,7 @@ def _name_marks(picture: Array, marks: Mapping[str, Array]) -> None:
         row = max(row + 24, y)
         cv2.circle(picture, (x, y), 9, _INK, 2, cv2.LINE_AA)
         cv2.line(picture, (x + (9 if column > x else -9), y), (column, row - 5), _INK, 1, cv2.LINE_AA)
-        _write(picture, name, (column, row))
+        write_text(picture, name, (column, row))
 
 
 def _rule(picture: Array) -> None:
@@ -78,17 +79,5 @@ def _rule(picture: Array) -> None:
         cv2.line(ruled, (0, y), (width, y), _INK)
     cv2.addWeighted(picture, 0.7, ruled, 0.3, 0, picture)
     for percent in range(10, 100, 10):
-        _write(picture, str(percent), (width * percent // 100 - 11, 16))
-        _write(picture, str(percent), (3, height * percent // 100 + 5))
-
-
-def _write(picture: Array, text: str, corner: tuple[int, int]) -> None:
-    (width, height), below = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, 0.55, 1)
-    cv2.rectangle(
-        picture,
-        (corner[0] - 2, corner[1] - height - 2),
-        (corner[0] + width + 2, corner[1] + below),
-        (0, 0, 0),
-        cv2.FILLED,
-    )
-    cv2.putText(picture, text, corner, cv2.FONT_HERSHEY_SIMPLEX, 0.55, _INK, 1, cv2.LINE_AA)
+        write_text(picture, str(percent), (width * percent // 100 - 11, 16))
+        write_text(picture, str(percent), (3, height * percent // 100 + 5))

@@ -65,7 +65,7 @@ def find_lap(film: Film, centre: Array | None = None, nose: Array | None = None)
     if centre is not None and nose is not None and len(movers.points):
         radius = max(math.dist(centre, nose), 1)
         circles = [np.array([[radius, 0, centre[0]], [0, radius, centre[1]], [0, 0, 1]])]
-    laps = [_follow(circle, moving, movers) for circle in circles]
+    laps = [_follow(circle, direction, moving, movers) for circle in circles for direction in (1, -1)]
     return max((lap for lap in laps if lap), key=lambda lap: lap.share * len(lap.keyframes), default=None)
 
 
@@ -125,23 +125,16 @@ def _circles(points: Array, weights: Array, film: Film, centre: Array | None) ->
     return circles
 
 
-def _follow(orbit: Array, moving: list[Keyframe], movers: _Movers) -> Lap | None:
+def _follow(orbit: Array, direction: int, moving: list[Keyframe], movers: _Movers) -> Lap | None:
     frames, points, weights, at_edge = movers
     spots = project(np.linalg.inv(orbit), points) @ [1, 1j]
-    times = np.array([key.t for key in moving])
-    best: Lap | None = None
-    for direction in (1, -1):
-        bins = np.exp(1j * direction * math.tau * np.arange(BINS) / BINS)
-        fits = np.exp(-((abs(spots[:, None] - bins) / (2 * HALF_TRACK)) ** 2))
-        scores = np.zeros((len(moving), BINS))
-        np.maximum.at(scores, frames, fits * weights[:, None])
-        laps = forward_path(scores, times)
-        on = fits[np.arange(len(frames)), np.rint(laps[frames] * BINS).astype(int) % BINS] > 0.5
-        seen = np.unique(frames[on])
-        if len(seen) >= _MIN_SEEN:
-            lap = Lap(
-                orbit, direction, [moving[index] for index in seen], laps[seen], bool(at_edge[on].any())
-            )
-            if best is None or lap.share * len(seen) > best.share * len(best.keyframes):
-                best = lap
-    return best
+    bins = np.exp(1j * direction * math.tau * np.arange(BINS) / BINS)
+    fits = np.exp(-((abs(spots[:, None] - bins) / (2 * HALF_TRACK)) ** 2))
+    scores = np.zeros((len(moving), BINS))
+    np.maximum.at(scores, frames, fits * weights[:, None])
+    laps = forward_path(scores, np.array([key.t for key in moving]))
+    on = fits[np.arange(len(frames)), np.rint(laps[frames] * BINS).astype(int) % BINS] > 0.5
+    seen = np.unique(frames[on])
+    if len(seen) < _MIN_SEEN:
+        return None
+    return Lap(orbit, direction, [moving[index] for index in seen], laps[seen], bool(at_edge[on].any()))

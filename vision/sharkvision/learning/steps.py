@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from sharkvision.calibration import Calibration, Piece
-from sharkvision.calibration.corrections import MAX_MOUTH_SHIFT, find_fault
+from sharkvision.calibration.corrections import MAX_MOUTH_SHIFT, divide, find_fault
 from sharkvision.calibration.model import SPACES
 from sharkvision.calibration.templates import ANCHOR, HEAD, blend, outline_from_above
 from sharkvision.colours import COLOURS
 from sharkvision.errors import VisionError
 from sharkvision.frame import Array, Frame
-from sharkvision.geometry import COLUMNS, PIXEL, polar, project, wrap
+from sharkvision.geometry import COLUMNS, PIXEL, in_frame, project, wrap
 from sharkvision.learning import causes
 from sharkvision.learning.account import Account, SetupError
 from sharkvision.learning.dice import learn_dice
@@ -34,6 +34,7 @@ _DARK = 40
 """Levels of 255: with its light parts below this, a picture has more noise than colour."""
 _OVERHANG = 1.08
 """Ratio of radii: the head reaches this much beyond the track, being wider and nearer the camera."""
+_MISSED = ("setup_still", "setup_no_lap", "setup_short_lap", "setup_fish_missing", "setup_few_fish")
 
 
 def calibrate(
@@ -83,17 +84,10 @@ def learn(
 
 def _deeper_cause(film: Film, error: SetupError) -> SetupError:
     """What was missed may have happened in frames that were not kept."""
-    if error.kind in (
-        "setup_still",
-        "setup_no_lap",
-        "setup_short_lap",
-        "setup_fish_missing",
-        "setup_few_fish",
-    ):
-        if len(film.keyframes) == MAX_KEYFRAMES:
-            return causes.too_long(film.seconds)
-        if film.lost_seconds > film.seconds / 4:
-            return causes.unsteady(film.lost_seconds, film.seconds)
+    if error.kind in _MISSED and len(film.keyframes) == MAX_KEYFRAMES:
+        return causes.too_long(film.seconds)
+    if error.kind in _MISSED and film.lost_seconds > film.seconds / 4:
+        return causes.unsteady(film.lost_seconds, film.seconds)
     return error
 
 
@@ -143,17 +137,12 @@ class _Learner:
             printed_spaces=printed.spaces,
             sides=shark.sides,
             mouth_shift=self._mouth_shift(strips, shark, line_up),
-            fish={},
+            fish={colour: _piece(each) for colour, each in found.items()},
             fish_size=(length, width),
             dice=None,
         )
         start_line = float(shark.columns[0] + calibration.mouth.max())
-        calibration = replace(
-            calibration, dividers=_dividers(printed, lap.direction, spaces, found, start_line)
-        )
-        calibration = replace(
-            calibration, fish={colour: _piece(calibration, each) for colour, each in found.items()}
-        )
+        calibration = divide(calibration, _dividers(printed, lap.direction, spaces, found, start_line))
         if fault := find_fault(calibration):
             raise causes.unusable(fault)
         prove(
@@ -232,8 +221,7 @@ class _Learner:
         return degrees
 
     def _require_in_picture(self, view: Array, radius: float) -> None:
-        circle = project(view, polar(radius, np.linspace(0, math.tau, 360)))
-        if (circle < 0).any() or (circle >= self._film.size).any():
+        if not in_frame(view, radius, self._film.size):
             raise causes.cut_off()
 
 
@@ -251,9 +239,9 @@ def _track_radii(shark: LearnedShark, strips: Strips) -> tuple[float, float]:
     return float(radii[0]) * _OVERHANG, float(radii[-1]) / _OVERHANG
 
 
-def _piece(calibration: Calibration, found: Candidate) -> Piece:
-    home = round(found.radius, 3), round(found.column * 360 / COLUMNS, 2)
-    return Piece(int(calibration.place(found.column)), found.samples, home)
+def _piece(found: Candidate) -> Piece:
+    """Its start space comes with the dividers."""
+    return Piece(0, found.samples, (round(found.radius, 3), round(found.column * 360 / COLUMNS, 2)))
 
 
 def _dividers(
@@ -273,5 +261,4 @@ def _dividers(
     agree = printed.spaces == spaces and math.cos((by_print - by_fish) / space * math.tau) > -0.5
     line = by_print if agree else by_fish
     even = line + (math.ceil((start_line - line) / space - 0.33) + np.arange(spaces)) * space
-    degrees = (even + shifts(even)) * 360 / COLUMNS
-    return tuple((degrees - degrees[0] // 360 * 360).round(2).tolist())
+    return tuple(((even + shifts(even)) * 360 / COLUMNS).tolist())
