@@ -117,7 +117,9 @@ def parse_calibration(content: bytes, path: Path) -> Calibration:
 
 def _parse(fields: dict[str, Any]) -> Calibration:
     file = _FILE.validate_python(fields)
-    colour, opacity = _decode(file["shark_colour"]), _decode(file["shark_opacity"])
+    colour, opacity = _decode(file["shark_colour"]), _decode(file["shark_opacity"], cv2.IMREAD_GRAYSCALE)
+    atlas = cv2.cvtColor(colour, cv2.COLOR_BGR2BGRA)
+    atlas[..., 3] = opacity
     dice = file["dice"]
     return Calibration(
         frame_size=file["frame_size"],
@@ -128,7 +130,7 @@ def _parse(fields: dict[str, Any]) -> Calibration:
         radii=file["track"],
         dividers=file["dividers"],
         printed_spaces=file["printed_spaces"],
-        sides=np.dstack([colour, opacity[..., 0]]).reshape(SIDES, -1, WINDOW, 4),
+        sides=atlas.reshape(SIDES, -1, WINDOW, 4),
         mouth_shift=file["mouth_shift"],
         fish={
             name: Piece(fish["start"], np.clip(fish["samples"], 0, 255), fish["home"])
@@ -143,10 +145,10 @@ def _encode(image: Array, kind: str) -> str:
     return base64.b64encode(cv2.imencode(kind, image, _FINE_JPEG if kind == ".jpg" else [])[1].data).decode()
 
 
-def _decode(text: str) -> Array:
+def _decode(text: str, mode: int = cv2.IMREAD_COLOR) -> Array:
     silence_opencv()
     try:
-        image = cv2.imdecode(np.frombuffer(base64.b64decode(text, validate=True), np.uint8), cv2.IMREAD_COLOR)
+        image = cv2.imdecode(np.frombuffer(base64.b64decode(text, validate=True), np.uint8), mode)
     except cv2.error:
         image = None
     if image is None:
