@@ -13,7 +13,7 @@ BLACK = 10
 _USUAL_SATURATION = (0.8, 1.25)
 """Blur alone moves the chart's reading this far, and the fish are still told apart."""
 _MIN_SATURATION = 0.58
-"""Restored from half the saturation, a picture has had a bite called three seconds late."""
+"""Restored from half the saturation, a picture has so much noise that a bite can be missed."""
 _MAX_MISFIT = 0.4
 _MAX_TURN = 13
 """Good pictures stay under 0.3 and 9°. Hues that are turned by 18° make yellow pass for another fish."""
