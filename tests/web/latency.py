@@ -93,6 +93,8 @@ def play_and_stop(api, table, phone, games):
         table.orders.put(partial(table.table.set_up, tuple(table.table.track.starts)))
         table.orders.put(api._loop.rig.frames.reset)
         time.sleep(1)
+        while api._loop.snapshot.blindness:  # Vision starts anew after the reset.
+            time.sleep(0.05)
         throws = len(table.to_sound) + THROWS_A_GAME
         try:
             api.ask("play")
