@@ -86,6 +86,14 @@ def test_beside_a_simulation_any_sign_of_a_real_motor_counts(pin, tmp_path, monk
     assert (halt.halt(None)[1].text, pin.state) == ("GPIO17 is off.", False)
 
 
+@pytest.mark.parametrize("settings", ["[moter]\nkind = GPIO", "kind = gpio", "[motors]\npin = 17"])
+def test_beside_a_simulation_a_mistyped_motor_is_not_called_off(pin, tmp_path, monkeypatch, settings):
+    (tmp_path / "settings.toml").write_text(settings)
+    monkeypatch.setattr(halt, "ask_within", lambda *_: daemon_status(simulated=True))
+    with pytest.raises(SharkboardError, match="line 1"):
+        halt.halt(None)
+
+
 def test_beside_a_simulation_settings_with_no_motor_are_not_validated(pin, tmp_path, monkeypatch):
     (tmp_path / "settings.toml").write_text("[speech]\nvolume = 0")
     monkeypatch.setattr(halt, "ask_within", lambda *_: daemon_status(simulated=True))

@@ -43,10 +43,10 @@ def halt(file: Path | None) -> tuple[Source, Finding]:
     if status is None or status["simulated"]:
         _end_owner()
     from sharkboard.devices.pin_note import noted_pin
-    from sharkboard.settings.typing_slips import may_have_section
+    from sharkboard.settings.typing_slips import may_name_motor
 
     pin = noted_pin(state_folder())
-    if answer and answer[0].simulated and not (pin or may_have_section(file or settings_file(), "motor")):
+    if answer and answer[0].simulated and not (pin or may_name_motor(file or settings_file())):
         return answer  # No real motor has been used or named here.
     from sharkboard.settings.power import MotorSettings
     from sharkboard.settings.reader import read_settings_file

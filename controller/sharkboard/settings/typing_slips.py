@@ -50,10 +50,11 @@ def read_text(path: Path) -> str:
     return text
 
 
-def may_have_section(path: Path | None, name: str) -> bool:
-    """False only if there is no file, or it can be read and has no such section."""
+def may_name_motor(path: Path | None) -> bool:
+    """False only if there is no file, or it can be read and nothing in it hints at one, even misplaced."""
     try:
-        return path is not None and name in tomllib.loads(mend(read_text(path))[0])
+        typed = tomllib.loads(mend(read_text(path))[0]) if path else {}
+        return re.search("motor|gpio", repr(typed), re.IGNORECASE) is not None
     except (SharkboardError, ValueError, RecursionError):
         return True
 
