@@ -31,6 +31,7 @@ from sharkvision.calibration import load_calibration, save_calibration
 from sharkvision.errors import VisionError
 from sharkvision.frame import Frame
 from sharkvision.learning import calibrate
+from sharkvision.sighting import Sighting
 from tests.vision.sources.fixtures import eventually, rpicam, usb_ports  # noqa: F401
 from tests.vision.table import calibration
 
@@ -54,7 +55,7 @@ def state(monkeypatch, tmp_path):
     monkeypatch.setenv("SHARKBOARD_STATE", str(tmp_path))
 
 
-def test_vision_gets_no_frame_that_comes_too_soon_after_the_last():
+def test_a_frame_too_soon_for_vision_still_shows_the_loop_that_the_camera_lives(monkeypatch):
     class Fast:
         frames = iter([Frame(n / 15, np.zeros((4, 4, 3), np.uint8)) for n in range(7)])
         ended = threading.Event()
@@ -62,9 +63,12 @@ def test_vision_gets_no_frame_that_comes_too_soon_after_the_last():
         def newest(self, timeout):
             return next(self.frames, None) or self.ended.set()
 
+    looked = []
+    monkeypatch.setattr(Frames, "see", lambda _, frame, busy: looked.append(frame.t) or Sighting(frame.t))
     with closing(CameraWorker(lambda: nullcontext(Fast()), Frames(None))) as worker:
         assert Fast.ended.wait(20)
-        assert [round(15 * sighting.t) for sighting in worker.take(busy=True)] == [0, 2, 4, 6]
+        assert [round(15 * sighting.t) for sighting in worker.take(busy=True)] == list(range(7))
+    assert [round(15 * t) for t in looked] == [0, 2, 4, 6]
 
 
 def step_until(loop, condition):

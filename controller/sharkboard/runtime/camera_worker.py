@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
+from dataclasses import replace
 from typing import Protocol
 
 from sharkboard.game.fate.looks import MIN_LOOK_SECONDS
@@ -112,13 +113,15 @@ class CameraWorker:
             self._wanted.wait()  # It plays once, so not before the loop runs.
         live = self._camera if isinstance(self._camera, LiveCamera | PhoneCamera) else None
         due, control = 0.0, live and CameraControl(live, self._frames, self._hold)
-        last_t = -math.inf
+        sighting = Sighting(-math.inf)
         while self._camera and not self._closing.wait(max(0.0, due - time.monotonic())):
             if control:
                 control.keep_view()
             frame = self._camera.newest(0.2)
-            if frame and not 0 <= frame.t - last_t < MIN_LOOK_SECONDS:  # Vision would ignore a sooner one.
-                last_t = frame.t
+            if frame and 0 <= frame.t - sighting.t < MIN_LOOK_SECONDS:
+                # Vision would only repeat its last look, but the interlock goes by the newest frame's age.
+                self._seen.append(replace(sighting, t=frame.t))
+            elif frame:
                 due = frame.t + (BUSY_FRAME_SECONDS if self._busy else IDLE_FRAME_SECONDS)
                 self._seen.append(sighting := self._frames.see(frame, self._busy))
                 if control:
