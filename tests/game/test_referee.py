@@ -1,5 +1,6 @@
 """Measurements in, calls out, with the tables that are shipped."""
 
+import math
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -290,19 +291,32 @@ def test_a_throw_that_comes_before_the_start_is_sure_follows_it():
     assert (start.name, roll.colours, roll.t) == ("start", throw.faces, start.t)
 
 
+def starts_of(mouth, touched=lambda t: False):
+    sightings = (replace(s, shark=replace(s.shark, touched=touched(s.t))) for s in film(mouth=mouth))
+    return [event.t for event in events_of(sightings) if event.name == "start"]
+
+
 def test_a_hand_that_pushes_the_shark_to_its_mark_starts_no_game():
     def mouth(t):
         return min(max(t - 3, -2), 0) + sets_off_at(6)(t)
 
-    sightings = (
-        replace(each, shark=replace(each.shark, touched=0.8 < each.t < 3.2)) for each in film(mouth=mouth)
-    )
-    assert [event.t for event in events_of(sightings) if event.name == "start"] == [
-        pytest.approx(6.7, abs=0.2)
+    assert starts_of(mouth, lambda t: 0.8 < t < 3.2) == [pytest.approx(6.7, abs=0.2)]
+
+
+def test_a_quick_push_starts_no_game_though_the_hand_is_missed():
+    def mouth(t):
+        return -1 - math.cos(math.pi * min(max(t - 1, 0) / 1.3, 1)) + sets_off_at(6)(t)
+
+    assert starts_of(mouth) == [pytest.approx(6.7, abs=0.2)]
+
+
+def test_a_first_step_starts_the_game_though_the_rearing_head_once_passes_for_a_hand():
+    assert starts_of(lambda t: min(max(t - 2, 0) * 1.6, 1), lambda t: 2.45 < t < 2.55) == [
+        pytest.approx(2.8, abs=0.2)
     ]
 
 
-@pytest.mark.parametrize("gap", [0, 10])
+@pytest.mark.parametrize("gap", [0, 0.6, 10])
 def test_a_jump_of_the_shark_starts_no_game(gap):
     sightings = film(mouth=lambda t: 0.0 if t < 2 else 1.5, seconds=20)
     assert "start" not in [

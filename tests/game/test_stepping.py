@@ -7,7 +7,7 @@ import pytest
 from sharkboard.game.commands import Park
 from sharkboard.game.events import Resumed, Started
 from sharkboard.game.phase import Phase
-from sharkboard.game.swimming import RELEASE_SECONDS, STOPPED_SECONDS
+from sharkboard.game.swimming import STOPPED_SECONDS
 from sharkboard.simulator.gait import Gait, SteppingGait
 from tests.game.evening import Evening
 from tools.games.faults import STOPPING, name_in_play
@@ -22,7 +22,7 @@ def test_an_untouched_toy_starts_between_two_hands_and_plays_on_through_its_rest
     table.gait, table.hands, table.switched_on = gait, True, True
     table.wait(0.4)
     table.hands = False
-    table.wait(0.8 + RELEASE_SECONDS)
+    table.wait(1.1)
     assert table.phase is Phase.PLAYING
     table.hands = True
     table.wait(20)

@@ -1,18 +1,19 @@
 """Whether the shark moves by itself, for a toy that people switch on and off."""
 
 import math
+from collections import deque
+from itertools import accumulate
+from typing import NamedTuple
 
-from sharkboard.game.fate.looks import MIN_LOOK_SECONDS
+from sharkboard.game.fate.looks import LOOK_SECONDS, MIN_LOOK_SECONDS
 from sharkboard.power.progress import Position, Progress
 from sharkvision.sighting import Sighting, Track
 
 PUSH_SECONDS = 4.0  # a hand that pushes the shark to its mark is done sooner
 STOPPED_SECONDS = 1.5  # beyond its usual rest
 SWIM_SPACES = 0.25  # more than a standing shark's place jitters
-MAX_GAIN_RATE = 0.7  # spaces a second that count, so that it takes several frames and a jump is no swim
-DASH_SPEED = 1.5  # spaces a second, as in the middle of a step
-MAX_STEP = 1.3  # spaces: a longer dash is the work of a hand that vision has missed
-RELEASE_SECONDS = 0.3  # a hand that is lost from sight for less may still be on it
+MAX_SPEED, STRIDE_SECONDS = 0.8, 2.0  # spaces a second, over a time that holds a step and a rest
+DASH_SPEED, DASH_SECONDS = 1.2, 0.3  # only when a dash has ended does it show whether it was a step or a push
 UNWATCHED_SECONDS = 1.0  # without frames for longer, the shark may have been put anywhere
 BY_HAND_BLIND_SECONDS = 3.0
 """A pause cannot stop the untouched toy, so a late frame must not end the fun. After this long with none, the
@@ -24,17 +25,29 @@ def position_in(sighting: Sighting, track: Track) -> Position | None:
     return Position(shark.mouth, track.spaces) if shark and shark.seen else None
 
 
+class _Fix(NamedTuple):
+    t: float
+    travelled: float
+    gain: float
+    """Spaces since the fix before that speak for a swim, or if negative against it."""
+
+
 class SwimDetector:
-    """It swims once it gains ground in several frames with no hand on it, or for longer than a push."""
+    """It swims once it has gained ground at a shark's pace with no hand on it, or for longer than a push.
+
+    A look counts for no more than a shark can swim in it, so a jump between frames is no swim. Vision may
+    see a hand that is not there, so ground gained under one counts against a swim but does not rule it out.
+    It may also miss a hand, so a shark that gets further than it could swim has been pushed in any case.
+    """
 
     def __init__(self) -> None:
         self.swimming = False
         self._progress = Progress()
         self._t: float | None = None
-        self._touched_at = -math.inf
-        self._dash = 0.0
-        self._gain = 0.0
-        """Spaces that it has swum since it was last touched or out of sight."""
+        self._fixes: deque[_Fix] = deque()
+        self._touched, self._reach = False, 0.0
+        """Since the last fix: whether a hand was on it, and how far it can have been watched to swim."""
+        self._pushed_at = -math.inf
         self._moving_since: float | None = None
         self._gained_at = 0.0
 
@@ -42,25 +55,39 @@ class SwimDetector:
         t, progress, position = sighting.t, self._progress, position_in(sighting, track)
         if self._t is not None and 0 <= t - self._t < MIN_LOOK_SECONDS:  # Vision repeats its last look.
             return
-        seconds, before = 0.0 if self._t is None else t - self._t, progress.travelled
+        seconds, self._t = 0.0 if self._t is None else t - self._t, t
         progress.step(seconds, position, driven=self.swimming)
-        self._t = t
         if self.swimming:
             if progress.standing > progress.rest + STOPPED_SECONDS or seconds > BY_HAND_BLIND_SECONDS:
-                self.swimming, self._gain, self._moving_since = False, 0.0, None
+                self.swimming = False
             return
-        if seconds > UNWATCHED_SECONDS:
-            self._gain, self._moving_since = 0.0, None
-            return
-        way = progress.travelled - before
-        self._dash = self._dash + way if way > DASH_SPEED * seconds else 0.0
-        if position is None or (sighting.shark and sighting.shark.touched) or self._dash > MAX_STEP:
-            self._gain, self._touched_at = 0.0, t
-        elif t - self._touched_at > RELEASE_SECONDS:
-            self._gain = max(self._gain + min(way, MAX_GAIN_RATE * seconds), 0)
-        if self._keeps_going(t) or (self._gain >= SWIM_SPACES and not self._dash):
+        if not 0 <= seconds <= UNWATCHED_SECONDS:
+            self._forget()
+        self._touched |= bool(sighting.shark and sighting.shark.touched)
+        self._reach += MAX_SPEED * min(seconds, 2 * LOOK_SECONDS)
+        if position and (self._sets_off(t) | self._keeps_going(t)):
             self.swimming = True
             progress.start_here()
+            self._forget()
+
+    def _forget(self) -> None:
+        self._fixes.clear()
+        self._moving_since, self._pushed_at = None, -math.inf
+
+    def _sets_off(self, t: float) -> bool:
+        fixes, travelled = self._fixes, self._progress.travelled
+        gain = min(max(travelled - fixes[-1].travelled, -self._reach), self._reach) if fixes else 0.0
+        fixes.append(_Fix(t, travelled, -abs(gain) if self._touched else gain))
+        self._touched, self._reach = False, 0.0
+        while t - fixes[0].t > STRIDE_SECONDS:
+            fixes.popleft()
+        way = travelled - fixes[0].travelled
+        if way > MAX_SPEED * STRIDE_SECONDS:
+            self._pushed_at = t
+        before = next((fix for fix in reversed(fixes) if t - fix.t > DASH_SECONDS), fixes[0])
+        dashing = travelled - before.travelled > DASH_SPEED * (t - before.t)
+        best = max(accumulate((fix.gain for fix in reversed(fixes) if fix.t > self._pushed_at), initial=0))
+        return min(way, best) >= SWIM_SPACES and not dashing
 
     def _keeps_going(self, t: float) -> bool:
         if not self._progress.gained:
