@@ -20,6 +20,16 @@ from sharkvision.learning.pieces import Candidate
             107,
             id="white under a dim warm lamp",
         ),
+        pytest.param(
+            {
+                "orange": (56, 147, 245),
+                "green": (61, 158, 77),
+                "purple": (132, 61, 146),
+                "white": (193, 230, 243),
+            },
+            211,
+            id="a glossy orange is no warm yellow",
+        ),
     ],
 )
 def test_fish_get_the_names_that_people_give_them(colours, white):

@@ -29,11 +29,6 @@ class Palette:
             STRANGER - ((off_hue / HUE_SPREAD) ** 2 + ((shades - self._shades) / SHADE_SPREAD) ** 2) / 2
         )
 
-    def paleness(self, colours: Array) -> Array:
-        """For each row of BGR and each fish, the saturation that it lacks, in units of two hue spreads."""
-        lacking = np.abs(self._hues) - np.abs(_hue_and_shade(colours)[0])[:, None]
-        return np.asarray(lacking / (2 * HUE_SPREAD))
-
 
 def _hue_and_shade(colours: Array) -> tuple[Array, Array]:
     """The hue is a complex number whose size is the saturation. A shadow changes only the shade."""

@@ -4,8 +4,10 @@ import math
 from collections.abc import Mapping, Sequence
 from itertools import combinations, permutations
 
+import cv2
 import numpy as np
 
+from sharkvision.board.light import BLACK
 from sharkvision.colours import COLOURS, TYPICAL_BGR
 from sharkvision.fish.detector import MIN_PEAK
 from sharkvision.fish.palette import STRANGER, Palette
@@ -16,6 +18,10 @@ from sharkvision.learning.pieces import MAX_FISH, Candidate, apart
 _WARMTH = 0.12
 """Natural logarithm of the gain in red, and the loss in blue: what white balance leaves of a lamp."""
 _LAMPS = np.linspace(-2, 3, 11) * _WARMTH  # more lamps are warm than cold
+_HUE_SPREAD, _SATURATION_SPREAD, _VALUE_SPREAD = 6.0, 0.18, 0.3
+"""Degrees, a share and a natural logarithm: how far plastic of one name differs, with gloss and shade."""
+_GLOSS = 8
+"""Levels of white that a lit fish has on top of its own colour."""
 OUTLIER = 9.0
 """Squared spreads: beyond this, how far off a colour is matters little."""
 _TOGETHER = 64
@@ -74,26 +80,33 @@ def _scatter(fish: Sequence[Candidate]) -> float:
 
 def misfits(colours: Sequence[Array], names: Sequence[str], white: float) -> Array:
     """Squared spreads of each BGR from the usual plastic of each name, under each likely lamp."""
-    palette = Palette(np.array([TYPICAL_BGR[name] for name in names]).reshape(-1, 3))
-    seen = np.reshape(colours, (-1, 3)) * 255 / white
-    lit = (seen * np.exp([warmth, 0, -warmth]) for warmth in _LAMPS)
-    # The palette forgives glare, but saturation is what tells black from a dark green, and white from pink.
-    costs = np.array([_squared_spreads(palette, each) + palette.paleness(each) ** 2 for each in lit])
+    usual = np.array([TYPICAL_BGR[name] for name in names]).reshape(1, 1, -1, 3) + _GLOSS
+    lamps = np.exp(np.outer(_LAMPS, [1, 0, -1]))[:, None, None]
+    seen = np.reshape(colours, (1, -1, 1, 3)) * 255 / white * lamps
+    (hue, saturation, value), (usual_hue, usual_saturation, usual_value) = _hsv(seen), _hsv(usual)
+    turn = (hue - usual_hue + 180) % 360 - 180
+    costs = (
+        saturation * usual_saturation * (turn / _HUE_SPREAD) ** 2
+        + ((saturation - usual_saturation) / _SATURATION_SPREAD) ** 2
+        + (np.log(value / usual_value) / _VALUE_SPREAD) ** 2
+    )
     return np.asarray(np.minimum(costs, OUTLIER + np.sqrt(costs)))
+
+
+def _hsv(colours: Array) -> Array:
+    """Hue, saturation and value, along the first axis. The hue of a dark colour means little."""
+    hsv = cv2.cvtColor((colours + BLACK).reshape(1, -1, 3).astype(np.float32), cv2.COLOR_BGR2HSV)
+    return hsv[0].T.reshape(3, *colours.shape[:-1])
 
 
 def closest_colours(colours: Mapping[str, Array]) -> tuple[float, str, str]:
     """The two that the referee finds hardest to tell apart, and how many of its spreads lie between them."""
     names, samples = list(colours), np.array(list(colours.values()))
-    spreads = np.sqrt(_squared_spreads(Palette(samples), samples))
+    spreads = np.sqrt(2 * (STRANGER - Palette(samples).odds(samples)))
     return min(
         (float(max(spreads[a, b], spreads[b, a])), names[a], names[b])
         for a, b in combinations(range(len(names)), 2)
     )
-
-
-def _squared_spreads(palette: Palette, colours: Array) -> Array:
-    return 2 * (STRANGER - palette.odds(colours))
 
 
 def white_level(empty: Array) -> float:
