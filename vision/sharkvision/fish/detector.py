@@ -13,8 +13,8 @@ from sharkvision.geometry import COLUMNS
 
 MIN_PEAK = 0.3
 """Height of a peak of the segmenter's: a lower one is more often nothing than a piece."""
-UNLIKE_PRINT = 0.13
-"""Share of a patch's pattern that is not the print's: 0.04 if bare, and 0.3 with a fish on its own spot."""
+UNLIKE_PRINT = 0.09
+"""Share of a patch's pattern that is not the print's: about 0.04 if bare, and from 0.12 with a fish on it."""
 
 _ALONG = np.arange(-RADIUS, RADIUS + 1)
 _ACROSS = _ALONG[1:-1, None]
