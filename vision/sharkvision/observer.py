@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from sharkvision.board.cover import StripSegmenter
-from sharkvision.board.framing import Framing
 from sharkvision.board.light import Light
 from sharkvision.board.people import find_people
 from sharkvision.board.segmentation import BLOCK, CELL, Segments
@@ -20,7 +19,7 @@ from sharkvision.geometry import COLUMNS, cut, from_above
 from sharkvision.shark.detector import SharkDetector
 from sharkvision.shark.paint import Paint
 from sharkvision.shark.tracker import SharkTracker
-from sharkvision.sighting import Dice, Piece, Shark, Sighting
+from sharkvision.sighting import Dice, Flaw, Piece, Shark, Sighting
 from sharkvision.survey import StripView, Survey
 
 MAX_FRAME_RATE = 7.5
@@ -36,7 +35,6 @@ class Observer:
         self.calibration = calibration
         self._board = BoardTracker(calibration)
         self._light = Light(calibration.empty_strip)
-        self._framing = Framing(calibration)
         self._segmenter = StripSegmenter(calibration.empty_strip, usual_colour(calibration.ring_sides))
         self._paint = Paint(calibration)
         self._fish_detector = FishDetector(calibration)
@@ -63,7 +61,8 @@ class Observer:
         if (strip := self._board.see(frame)) is None:
             return self._bridge(frame)
         strip = replace(strip, picture=self._light.correct(strip.picture, self._bare))
-        if flaw := self._framing.flaw(self.view, frame.image) or self._light.flaw:
+        flaw: Flaw | None = "track_cut_off" if strip.cut_off else self._light.flaw
+        if flaw:
             self._last = None
             return Sighting(frame.t, flaw=flaw)
         segments = self._paint.mend(strip.picture, self._segmenter.segment(strip.picture))

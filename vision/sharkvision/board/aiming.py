@@ -11,7 +11,6 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from sharkvision.board.framing import Framing
 from sharkvision.calibration import Calibration
 from sharkvision.frame import Array
 from sharkvision.geometry import Ring, pixels_per_unit, project, sample
@@ -77,7 +76,7 @@ def check_aim(
 def _known_board(image: Array, calibration: Calibration, view: Array) -> _Board:
     x, y = project(view, (0, 0)).tolist()
     radius = calibration.radii[1] * pixels_per_unit(view) / _TRACK.outer
-    return _Board((x, y), radius, Framing(calibration).flaw(view, image) is not None)
+    return _Board((x, y), radius, calibration.is_cut_off(view, image))
 
 
 def _find_board(image: Array) -> _Board | None:

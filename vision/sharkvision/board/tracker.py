@@ -28,6 +28,7 @@ class Strip:
     """From 0 to 1, which is as sharp as in the set-up."""
     turn: float
     """Columns by which the board has turned under the camera since calibration."""
+    cut_off: bool
 
 
 class BoardTracker:
@@ -38,7 +39,7 @@ class BoardTracker:
         """Where the board lies in the frame, or None while it is lost."""
         self.last_view: Array | None = None
         self._shape: tuple[int, ...] = ()
-        self._pixels, self._quick, self._turn = np.empty(0), False, 0.0
+        self._pixels, self._quick, self._turn, self._cut_off = np.empty(0), False, 0.0, False
         self._in_place, self._moving = 0.0, True
         self._searched_at = -math.inf
 
@@ -53,7 +54,9 @@ class BoardTracker:
             self._in_place, sharpness = self._edges.check(frame.image, self.view)
         else:
             self._in_place += _RECOVERY * max(in_place - self._in_place, 0)
-        return Strip(unwrap(frame.image, self._pixels, quick=self._quick), sharpness, self._turn)
+        return Strip(
+            unwrap(frame.image, self._pixels, quick=self._quick), sharpness, self._turn, self._cut_off
+        )
 
     def _locate(self, frame: Frame) -> None:
         last = self.last_view
@@ -66,3 +69,4 @@ class BoardTracker:
             self.last_view, self._pixels = view, project(view, self._calibration.ring.fine_grid)
             self._quick = pixels_per_unit(view) * PIXEL >= 2
             self._turn = self._finder.turn(view) * self._calibration.direction / PIXEL
+            self._cut_off = self._calibration.is_cut_off(view, frame.image)

@@ -8,7 +8,7 @@ import numpy as np
 
 from sharkvision.calibration.templates import ANCHOR, SWEEP, front_from_above, outline_from_above
 from sharkvision.frame import Array
-from sharkvision.geometry import COLUMNS, PIXEL, Ring, overhead_view, project, unwrap
+from sharkvision.geometry import COLUMNS, PIXEL, Ring, in_frame, overhead_view, project, unwrap
 from sharkvision.sighting import Track
 
 SPACES = range(8, 61)
@@ -102,6 +102,10 @@ class Calibration:
     def tail(self) -> float:
         """How many columns the tip of the tail lies behind the shark."""
         return ANCHOR - float(self.outline.any(axis=0).argmax())
+
+    def is_cut_off(self, view: Array, image: Array) -> bool:
+        """With the middle of a fish on the track's outer edge in view, enough of any fish is."""
+        return not in_frame(view, self.radii[1] - self.fish_size[1], image.shape[1::-1])
 
     def place(self, column: float) -> float:
         """From a column of the strip to spaces from the start line."""
