@@ -13,6 +13,7 @@ WASHED_OUT = 0.55
 """Share of its saturation that a fish keeps in glare, or when its eyes are what shows."""
 STRANGER = 4.5
 """Log odds, or three spreads: a colour that fits worse than this is none of the fish's."""
+_TO_HUE = np.exp(2j * np.pi / 3 * np.arange(3))
 
 
 class Palette:
@@ -33,4 +34,4 @@ class Palette:
 def _hue_and_shade(colours: Array) -> tuple[Array, Array]:
     """The hue is a complex number whose size is the saturation. A shadow changes only the shade."""
     sums = colours.sum(axis=1) + 3 * BLACK
-    return colours @ np.exp(2j * np.pi / 3 * np.arange(3)) / sums, np.log(sums)
+    return colours @ _TO_HUE / sums, np.log(sums)

@@ -18,6 +18,7 @@ RARE = 0.004
 _BIN_SIZES = np.array([32, 6, 6], np.uint8)
 """Levels of brightness and of the two chromas. Shade changes the first, and tells nothing."""
 _BINS = tuple(255 // _BIN_SIZES + 1)
+_RANGES = [end for count, size in zip(_BINS, _BIN_SIZES, strict=True) for end in (0, int(count) * int(size))]
 
 
 class Paint:
@@ -32,23 +33,25 @@ class Paint:
             empty = calibration.empty_strip.take(columns, axis=1, mode="wrap")
             person = Segmenter(empty, colour).segment(picture).person
             solid = cv2.resize(sides[index, :, :, 3], person.shape[::-1]) == 255
-            bins = tuple(each[solid] for each in _bins(picture, person.shape))
+            bins = tuple((_colours(picture, person.shape)[solid] // _BIN_SIZES).T)
             np.add.at(cells, bins, 1)
             np.add.at(mistaken, bins, person[solid])
-        self._table = _spread(mistaken) > np.maximum(MISTAKEN * _spread(cells), RARE * cells.sum())
-        self._needed = bool(self._table.any())
+        table = _spread(mistaken) > np.maximum(MISTAKEN * _spread(cells), RARE * cells.sum())
+        self._table = cv2.Mat(table.astype(np.float32), wrap_channels=False)  # type: ignore[no-untyped-call]
+        self._needed = bool(table.any())
 
     def mend(self, picture: Array, segments: Segments) -> Segments:
         """Away from the shark these cells still count as people, like all that has its colour."""
         if not self._needed:
             return segments
-        paint = segments.person * self._table[_bins(picture, segments.person.shape)]
+        colours = _colours(picture, segments.person.shape)
+        paint = segments.person * cv2.calcBackProject([colours], [0, 1, 2], self._table, _RANGES, 1)
         return replace(segments, shark=segments.shark + paint, person=segments.person - paint)
 
 
-def _bins(picture: Array, shape: tuple[int, ...]) -> tuple[Array, ...]:
+def _colours(picture: Array, shape: tuple[int, ...]) -> Array:
     cells = cv2.resize(picture[: shape[0] * CELL], shape[::-1], interpolation=cv2.INTER_AREA)
-    return tuple(cv2.split(cv2.cvtColor(cells, cv2.COLOR_BGR2YCrCb) // _BIN_SIZES))
+    return cv2.cvtColor(cells, cv2.COLOR_BGR2YCrCb)
 
 
 def _spread(counts: Array) -> Array:
