@@ -43,9 +43,17 @@ def test_an_edition_with_uneven_spaces_is_learned_unaided(tmp_path, seed):
 
 @pytest.mark.film
 @pytest.mark.skipif(not has_ffmpeg(), reason="needs the ffmpeg program")
-def test_a_green_shark_with_a_broad_pale_rim_is_learned(tmp_path):
-    film_set_up(edition(802), 802, tmp_path / "setup.mp4")
-    assert calibrate(VideoFile(tmp_path / "setup.mp4"), None, None).track == edition(802).toy.track
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(802, id="a green shark with a broad pale rim"),
+        pytest.param(925, id="a white fish on a white lane"),
+        pytest.param(1029, id="few faint spaces in crowded print"),
+    ],
+)
+def test_an_edition_is_learned(tmp_path, seed):
+    film_set_up(edition(seed), seed, tmp_path / "setup.mp4")
+    assert calibrate(VideoFile(tmp_path / "setup.mp4"), None, None).track == edition(seed).toy.track
 
 
 def test_a_halted_shark_stands_over_a_fish_that_is_then_freed():

@@ -77,7 +77,7 @@ def _count(empty: Array, view: Array, expected: int | None, min_clarity: float) 
     energy = _energy(lines, np.zeros((1, _FREEDOMS)))[0]
     strongest = max(SPACES, key=energy.__getitem__)
     clarity = _clarity(energy[None])[0]
-    if clarity[strongest] < min_clarity:
+    if clarity[[strongest, 2 * strongest]].max() < min_clarity:  # Crowded print drowns only the lower counts.
         return None
     counts = [
         n
