@@ -17,9 +17,6 @@ Flaw = Literal["track_cut_off", "colour_lost", "colour_cast", "too_dark", "too_b
 BLANK = "blank"
 """The face of a die that shows no fish's colour."""
 
-STANDING = 0.04
-"""Spaces a second: a shark that is no faster stands still."""
-
 GAP_SECONDS = 0.45
 """Seconds: with longer between two frames, a hand can have come and gone unseen."""
 

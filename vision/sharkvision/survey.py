@@ -17,7 +17,7 @@ from sharkvision.frame import Array
 from sharkvision.geometry import COLUMNS, PIXEL
 from sharkvision.sighting import Patch, Piece, View
 
-FISH_HEIGHT = 0.3
+FISH_HEIGHT = 0.2
 """As a share of the shark's height."""
 USUAL_FISH_LENGTH = 0.16
 """Board units. The length that a set-up learns errs about as much as editions differ, so both count."""

@@ -11,14 +11,18 @@ from sharkvision.fish.palette import Palette
 from sharkvision.frame import Array
 from sharkvision.geometry import COLUMNS
 
-MIN_PEAK = 0.3
-"""Height of a peak of the segmenter's: a lower one is more often nothing than a piece."""
+MIN_PEAK = 0.2
+"""Height of a peak of the segmenter's: an empty start spot gives up to 0.15, and a fish on it from 0.25."""
 UNLIKE_PRINT = 0.09
 """Share of a patch's pattern that is not the print's: about 0.04 if bare, and from 0.12 with a fish on it."""
 
 _ALONG = np.arange(-RADIUS, RADIUS + 1)
 _ACROSS = _ALONG[1:-1, None]
-_NEARNESS = np.exp(-(_ACROSS**2 + _ALONG**2) / 2 / (RADIUS / 2) ** 2)
+_NEARNESS = np.exp(-(_ACROSS**2 + _ALONG**2) / 2 / (RADIUS / 2) ** 2).astype(np.float32).ravel()
+_AROUND_PEAK = np.ones((3, RADIUS), np.uint8)
+_TERMS = 5
+"""The print, its two slopes, its blur, and what is seen."""
+_RIDGE = np.eye(_TERMS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,40 +42,46 @@ class FishDetector:
         self._palette = Palette(np.array([fish.samples[1] for fish in calibration.fish.values()]))
         empty = calibration.empty_strip.astype(np.float32)
         slopes = (cv2.Sobel(empty, -1, *way) for way in ((1, 0), (0, 1)))
-        self._print = np.stack([empty, *slopes, cv2.Laplacian(empty, -1, ksize=3)], axis=-1)
+        terms = [empty, *slopes, cv2.Laplacian(empty, -1, ksize=3), np.zeros_like(empty)]
+        self._print = np.stack(terms, axis=-1).reshape(-1, 3, _TERMS)
         """Sums of these give the print in any light, a little out of place and out of focus."""
+        rows = len(empty) // CELL * CELL
+        self._rows = (np.arange(0, rows, CELL)[:, None, None] + _ACROSS).clip(0, rows - 1)
+        self._columns = (np.arange(0, COLUMNS, CELL)[:, None, None] + _ALONG) % COLUMNS
 
     def detect(self, picture: Array, segments: Segments) -> list[Detection]:
         rows, columns = peaks(segments)
         if not len(rows):
             return []
-        y = (rows[:, None, None] * CELL + _ACROSS).clip(0, len(segments.centres) * CELL - 1)
-        x = (columns[:, None, None] * CELL + _ALONG) % COLUMNS
-        patches, piece = picture[y, x], segments.piece[y // CELL, x // CELL]
-        unlike = _unexplained(patches, self._print[y, x], piece + segments.board[y // CELL, x // CELL])
-        colours = self._palette.odds(_mean(patches, piece**2 * _NEARNESS))
+        y, x = self._rows[rows], self._columns[columns]
+        pixels = (y * COLUMNS + x).reshape(len(rows), -1)
+        cells = (y // CELL * (COLUMNS // CELL) + x // CELL).reshape(len(rows), -1)
+        patches, piece = picture.reshape(-1, 3).take(pixels, axis=0), segments.piece.take(cells)
+        terms = self._print.take(pixels, axis=0)
+        terms[..., -1] = patches
+        unlike = _unexplained(terms, piece + segments.board.take(cells))
+        colours = self._palette.odds(_mean(patches, piece**2 * _NEARNESS)[:, 0])
         middles = np.array([rows, columns]) * CELL + (CELL - 1) / 2 + segments.offsets[:, rows, columns]
         strengths, showing = segments.centres[rows, columns], segments.showing[rows, columns].clip(0, 1)
         numbers = np.array([*middles, strengths, showing]).T.tolist()
         return [Detection(*numbers[index], colours[index]) for index in np.flatnonzero(unlike > UNLIKE_PRINT)]  # type: ignore[call-arg]
 
 
-def peaks(segments: Segments) -> tuple[Array, Array]:
+def peaks(segments: Segments, min_height: float = MIN_PEAK) -> tuple[Array, Array]:
     """The rows and columns of the cells at which a piece may be, no two on one piece."""
     centres = cv2.copyMakeBorder(segments.centres, 0, 0, 2, 2, cv2.BORDER_WRAP)
-    highest = cv2.dilate(centres, np.ones((3, RADIUS), np.uint8))[:, 2:-2]
-    return np.divmod(np.flatnonzero(segments.centres >= np.maximum(highest, MIN_PEAK)), COLUMNS // CELL)
+    highest = cv2.dilate(centres, _AROUND_PEAK)[:, 2:-2]
+    return np.divmod(np.flatnonzero(segments.centres >= np.maximum(highest, min_height)), COLUMNS // CELL)
 
 
-def _unexplained(patches: Array, prints: Array, weights: Array) -> Array:
+def _unexplained(terms: Array, weights: Array) -> Array:
     """A piece hides the print. A printed spot that the segmenter takes for one does not."""
-    both = np.concatenate([prints, patches[..., None]], axis=-1)
-    both -= _mean(both, weights)[:, None, None]
-    both = (both * weights[..., None, None]).reshape(len(both), -1, both.shape[-1])
-    products = (both.transpose(0, 2, 1) @ both).astype(float) + np.eye(both.shape[-1])
+    terms = terms.reshape(*weights.shape, -1)
+    terms = ((terms - _mean(terms, weights)) * weights[..., None]).reshape(len(terms), -1, _TERMS)
+    products = terms.mT @ terms + _RIDGE
     return np.asarray(1 / np.linalg.inv(products)[:, -1, -1] / products[:, -1, -1])
 
 
 def _mean(patches: Array, weights: Array) -> Array:
-    shares = (weights + 1e-6) / (weights + 1e-6).sum(axis=(1, 2), keepdims=True)
-    return np.asarray(np.einsum("nyx,nyx...->n...", shares, patches))
+    weights = weights[:, None] + 1e-6
+    return np.asarray(weights @ patches / weights.sum(axis=2, keepdims=True))

@@ -9,11 +9,10 @@ import numpy as np
 
 from sharkvision.board.light import BLACK
 from sharkvision.colours import COLOURS, TYPICAL_BGR
-from sharkvision.fish.detector import MIN_PEAK
 from sharkvision.fish.palette import STRANGER, Palette
 from sharkvision.frame import Array
 from sharkvision.geometry import wrap
-from sharkvision.learning.pieces import MAX_FISH, Candidate, apart
+from sharkvision.learning.pieces import MAX_FISH, MIN_EVIDENCE, Candidate, apart
 
 _WARMTH = 0.12
 """Natural logarithm of the gain in red, and the loss in blue: what white balance leaves of a lamp."""
@@ -39,7 +38,7 @@ def name_fish(
     unknown = [
         each
         for each in candidates
-        if each.evidence >= MIN_PEAK and all(apart(each, fish) > 0.5 for fish in known.values())
+        if each.evidence >= MIN_EVIDENCE and all(apart(each, fish) > 0.5 for fish in known.values())
     ]
     count = max(min(len(unknown), len(free), MAX_FISH - len(known)), 0)
     costs = misfits([plastic_colour(each.samples) for each in unknown], free, white)
@@ -96,7 +95,7 @@ def misfits(colours: Sequence[Array], names: Sequence[str], white: float) -> Arr
 def _hsv(colours: Array) -> Array:
     """Hue, saturation and value, along the first axis. The hue of a dark colour means little."""
     hsv = cv2.cvtColor((colours + BLACK).reshape(1, -1, 3).astype(np.float32), cv2.COLOR_BGR2HSV)
-    return hsv[0].T.reshape(3, *colours.shape[:-1])
+    return np.asarray(hsv[0]).T.reshape(3, *colours.shape[:-1])
 
 
 def closest_colours(colours: Mapping[str, Array]) -> tuple[float, str, str]:

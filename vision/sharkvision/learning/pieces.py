@@ -23,6 +23,8 @@ from sharkvision.shark.detector import REARING
 
 MAX_FISH = 4
 """Fixed by the rules."""
+MIN_EVIDENCE = 0.3
+"""More than in play, where a piece must also have the colour of a known fish."""
 _LENGTH, _WIDTH = 12, 8
 """Pixels of the strip, roughly: four fish stand abreast on a track that the shark's head spans."""
 _CELLS = COLUMNS // CELL
@@ -107,7 +109,7 @@ def _fins(shark: LearnedShark, index: int, band: slice, rows: int) -> Array:
 
 def _pieces(segments: Segments, barred: Array) -> Iterator[tuple[float, float, tuple[float, float], float]]:
     """The row, column, length and width in pixels, and strength of each piece that is not barred."""
-    spots = np.array(peaks(segments)).T
+    spots = np.array(peaks(segments, MIN_EVIDENCE)).T
     if not len(spots):
         return
     cells = np.argwhere(segments.piece > 0.2)
