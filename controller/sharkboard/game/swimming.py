@@ -5,15 +5,16 @@ from collections import deque
 from itertools import accumulate
 from typing import NamedTuple
 
-from sharkboard.game.fate.looks import LOOK_SECONDS, MIN_LOOK_SECONDS
+from sharkboard.game.fate.looks import MIN_LOOK_SECONDS
 from sharkboard.power.progress import Position, Progress
 from sharkvision.sighting import Sighting, Track
 
 PUSH_SECONDS = 4.0  # a hand that pushes the shark to its mark is done sooner
 STOPPED_SECONDS = 1.5  # beyond its usual rest
 SWIM_SPACES = 0.25  # more than a standing shark's place jitters
-MAX_SPEED, STRIDE_SECONDS = 0.8, 2.0  # spaces a second, over a time that holds a step and a rest
+MAX_SPEED, WINDOW_SECONDS = 0.8, 2.0  # spaces a second, over a time that holds a step and a rest
 DASH_SPEED, DASH_SECONDS = 1.2, 0.3  # only when a dash has ended does it show whether it was a step or a push
+MAX_GAIN = 0.12  # spaces that count in one look
 UNWATCHED_SECONDS = 1.0  # without frames for longer, the shark may have been put anywhere
 BY_HAND_BLIND_SECONDS = 3.0
 """A pause cannot stop the untouched toy, so a late frame must not end the fun. After this long with none, the
@@ -45,8 +46,8 @@ class SwimDetector:
         self._progress = Progress()
         self._t: float | None = None
         self._fixes: deque[_Fix] = deque()
-        self._touched, self._reach = False, 0.0
-        """Since the last fix: whether a hand was on it, and how far it can have been watched to swim."""
+        self._touched = False
+        """Since the last fix."""
         self._pushed_at = -math.inf
         self._moving_since: float | None = None
         self._gained_at = 0.0
@@ -64,7 +65,6 @@ class SwimDetector:
         if not 0 <= seconds <= UNWATCHED_SECONDS:
             self._forget()
         self._touched |= bool(sighting.shark and sighting.shark.touched)
-        self._reach += MAX_SPEED * min(seconds, 2 * LOOK_SECONDS)
         if position and (self._sets_off(t) | self._keeps_going(t)):
             self.swimming = True
             progress.start_here()
@@ -76,18 +76,18 @@ class SwimDetector:
 
     def _sets_off(self, t: float) -> bool:
         fixes, travelled = self._fixes, self._progress.travelled
-        gain = min(max(travelled - fixes[-1].travelled, -self._reach), self._reach) if fixes else 0.0
+        gain = min(max(travelled - fixes[-1].travelled, -MAX_GAIN), MAX_GAIN) if fixes else 0.0
         fixes.append(_Fix(t, travelled, -abs(gain) if self._touched else gain))
-        self._touched, self._reach = False, 0.0
-        while t - fixes[0].t > STRIDE_SECONDS:
+        self._touched = False
+        while t - fixes[0].t > WINDOW_SECONDS:
             fixes.popleft()
         way = travelled - fixes[0].travelled
-        if way > MAX_SPEED * STRIDE_SECONDS:
+        if way > MAX_SPEED * WINDOW_SECONDS:
             self._pushed_at = t
         before = next((fix for fix in reversed(fixes) if t - fix.t > DASH_SECONDS), fixes[0])
         dashing = travelled - before.travelled > DASH_SPEED * (t - before.t)
-        best = max(accumulate((fix.gain for fix in reversed(fixes) if fix.t > self._pushed_at), initial=0))
-        return min(way, best) >= SWIM_SPACES and not dashing
+        gains = [*accumulate((fix.gain for fix in reversed(fixes) if fix.t > self._pushed_at), initial=0.0)]
+        return min(way, max(gains)) >= SWIM_SPACES and gains[-1] > 0 and not dashing
 
     def _keeps_going(self, t: float) -> bool:
         if not self._progress.gained:
