@@ -24,9 +24,9 @@ from tools.referee.lattice import DEAD, episodes
 from tools.referee.recordings import Recording, add_recordings, recordings_of
 
 FAMILIES = [
-    ({Score.EATEN}, {Group.KIND, Group.COVER, Group.MOUTH}),
+    ({Score.EATEN}, {Group.KIND, Group.COVER, Group.MOUTH, Group.LANE}),
     ({Score.PUSHED, Score.SWALLOWED}, {Group.KIND, Group.COVER, Group.MOUTH}),
-    ({Score.LIFTED}, {Group.KIND, Group.COVER, Group.HAND, Group.PLAY}),
+    ({Score.LIFTED}, {Group.KIND, Group.COVER, Group.VIEW, Group.HAND, Group.PLAY}),
     ({Score.KEPT, Score.HAND_GONE, Score.HAND_EXPLAINED}, {Group.COVER, Group.HAND, Group.PLAY}),
     ({Score.PUT_DOWN, Score.BROUGHT_BACK}, {Group.COVER, Group.HAND, Group.ORIGIN}),
     ({Score.SEEN, Score.MISSED}, {Group.KIND, Group.COVER, Group.VIEW, Group.PIECE, Group.HAND}),
@@ -37,8 +37,10 @@ FAMILIES = [
 ]
 """Scores, and what they may depend on. Given everything, they learn to tell the recorded tables apart."""
 UNITS = 8
-ROUNDS = ((4, 150), (2, 300), (1, 1400))
-"""For each round: that every n-th game is used, and the number of steps."""
+FIRST_ROUNDS = ((4, 150), (2, 300))
+"""For each rough round: that every n-th game is used, and the number of steps."""
+STEPS, FITS = 1400, 3
+"""The last round is the mean of several fits, since each errs in a way of its own."""
 BATCH, RATE = 160, 0.02
 SHRINKAGE = 1e-5
 PLACE_WEIGHT = 0.3
@@ -101,9 +103,7 @@ class Model(nn.Module):
         return self.hidden.square().sum() + self.output.square().sum() + self.direct.square().sum()
 
     def weights(self) -> Weights:
-        return Weights(
-            **{name: each.detach().double().numpy().round(3) for name, each in self.tables().items()}
-        )
+        return Weights(**{name: each.detach().double().numpy() for name, each in self.tables().items()})
 
 
 class Batch:
@@ -172,9 +172,10 @@ class Batch:
         return torch.stack(looks)
 
 
-def train(examples: list[Episode], steps: int) -> Model:
-    torch.manual_seed(0)
-    random, model = Random(0), Model()
+def train(examples: list[Episode], steps: int, seed: int = 0) -> Weights:
+    torch.set_num_threads(1)
+    torch.manual_seed(seed)
+    random, model = Random(seed), Model()
     examples = random.sample(examples, len(examples))
     count = max(len(examples) // BATCH, 1)
     batches = [Batch(examples[first::count]) for first in range(count)]
@@ -187,28 +188,37 @@ def train(examples: list[Episode], steps: int) -> Model:
         nn.utils.clip_grad_norm_(model.parameters(), 0.1)
         optimiser.step()
         schedule.step()
-    return model
+    return model.weights()
 
 
-def fit(games: Sequence[Recording], rounds: Sequence[tuple[int, int]], weights: Weights) -> Weights:
-    torch.set_num_threads(1)
-    for every, steps in rounds:
-        weights = train(
-            [each for game in games[::every] for each in episodes(game, weights)], steps
-        ).weights()
-    return weights
+def examples_of(games: Iterable[Recording], weights: Weights) -> list[Episode]:
+    return [each for game in games for each in episodes(game, weights)]
+
+
+def fit(examples: list[Episode]) -> Weights:
+    """One wider layer, whose scores are the mean of the fits' scores."""
+    fits = [train(examples, STEPS, seed) for seed in range(FITS)]
+    return Weights(
+        hidden=np.hstack([each.hidden for each in fits]),
+        hidden_bias=np.hstack([each.hidden_bias for each in fits]),
+        output=np.vstack([each.output for each in fits]) / FITS,
+        output_bias=np.mean([each.output_bias for each in fits], axis=0),
+        direct=np.mean([each.direct for each in fits], axis=0),
+    )
 
 
 def save(weights: Weights, path: Path) -> None:
-    tables = (f'"{name}": {json.dumps(table.tolist())}' for name, table in vars(weights).items())
+    tables = (f'"{name}": {json.dumps(table.round(3).tolist())}' for name, table in vars(weights).items())
     path.write_text("{\n" + ",\n".join(tables).replace("], [", "],\n  [") + "\n}\n")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_recordings(parser)
-    games = recordings_of(parser.parse_args())
-    save(fit(games, ROUNDS, Model().weights()), scores.FILE)
+    games, weights = recordings_of(parser.parse_args()), Model().weights()
+    for every, steps in FIRST_ROUNDS:
+        weights = train(examples_of(games[::every], weights), steps)
+    save(fit(examples_of(games, weights)), scores.FILE)
 
 
 if __name__ == "__main__":

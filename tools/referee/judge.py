@@ -15,7 +15,7 @@ from sharkboard.game.fate.scores import Weights, fitted
 from sharkboard.game.recording import RecordedGame
 from sharkboard.game.report import as_json
 from sharkboard.game.scene import Scene
-from tools.referee.recordings import Recording, add_recordings, load_all, recordings_of
+from tools.referee.recordings import Recording, add_recordings, recording_files, recordings_of
 
 SCORER = Path("../shared/footage/score.py")
 FOLDS = 4
@@ -62,13 +62,14 @@ def referee(recording: Recording, weights: Weights, reliability: Reliability) ->
 
 def weights_by_table(games: list[Recording]) -> dict[str, Weights]:
     """For each table, a fit without it. The shipped weights only choose which links the fit looks at."""
-    from tools.referee.fit import ROUNDS, fit  # PyTorch is needed for nothing else here.
+    from tools.referee.fit import examples_of, fit  # PyTorch is needed for nothing else here.
 
     tables = sorted({game.table for game in games})
+    examples = {table: examples_of((g for g in games if g.table == table), fitted()) for table in tables}
     weights: dict[str, Weights] = {}
     for left_out in (tables[first::FOLDS] for first in range(FOLDS)):
-        others = [game for game in games if game.table not in left_out]
-        weights |= dict.fromkeys(left_out, fit(others, ROUNDS[-1:], fitted()))
+        others = [each for table in tables if table not in left_out for each in examples[table]]
+        weights |= dict.fromkeys(left_out, fit(others))
     return weights
 
 
@@ -93,7 +94,7 @@ def main() -> None:
     args = parser.parse_args()
     games, scorer = recordings_of(args), runpy.run_path(str(args.scorer))
     weights = weights_by_table(games) if args.cross_validate else {}
-    judged = [*load_all(args.folders[0])] if args.folders else games
+    judged = games[: len(recording_files(args.folders[0]))] if args.folders else games
     judge(judged, weights, scorer)
     if args.drop_outs:
         judge([game.with_drop_outs(1) for game in judged], weights, scorer)

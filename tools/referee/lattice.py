@@ -24,6 +24,8 @@ SLACK_SECONDS = 0.3
 """By which the picture may lead or lag the truth's times of lifting and putting down."""
 WATCHED_SECONDS = 2.2
 """After a bite. Later the fish may be pulled out or dropped, and the truth has no moves for that."""
+SETTLED_SECONDS, SETTLED_WORTH = 0.8, 2.5
+"""A snatched fish is watched for twice as long, so the later looks at an eaten one count for more."""
 
 
 @dataclass
@@ -63,7 +65,7 @@ class Episode:
         bites = {link.source: first + link.row for link in links.bites} | {Off.SWALLOWED: DEAD}
         self.states += ((look, n, bites.get(s, ALIVE), truth.allows(s, t)) for n, s in enumerate(after))
         self.eaten.append(t >= truth.eaten_at)
-        self.worth.append(truth.worth)
+        self.worth.append(truth.worth * (SETTLED_WORTH if t > truth.eaten_at + SETTLED_SECONDS else 1))
 
     def packed(self) -> dict[str, NDArray[np.float32]]:
         tables = {name: np.array(table, np.float32) for name, table in vars(self).items()}

@@ -70,12 +70,16 @@ def recordings_of(args: argparse.Namespace) -> list[Recording]:
     return games
 
 
-def load_all(folder: Path) -> Iterator[Recording]:
-    """Only from a folder of your own making, since these are pickles."""
+def recording_files(folder: Path) -> list[Path]:
     paths = sorted(folder.glob("*.pickle.gz"))
     if not paths:
         raise SystemExit(f"{folder} holds no recordings. Make them with `python -m tools.referee.record`.")
-    for path in paths:
+    return paths
+
+
+def load_all(folder: Path) -> Iterator[Recording]:
+    """Only from a folder of your own making, since these are pickles."""
+    for path in recording_files(folder):
         yield pickle.loads(gzip.decompress(path.read_bytes()))
 
 
