@@ -18,9 +18,7 @@ ROUGH = [
     *("windowsill", "birthday", *(f"room{number}" for number in (*range(101, 108), 203, 209, 212))),
 ]
 STILL_WRONG = {
-    "hallway": "game 3: in a shadow, the blue fish is not told from the green one beside it",
-    "patent": "game 2: the shark is switched off just past the last fish's nose, so it asks",
-    "untouched": "game 2: a fish is put down and eaten under a hand, and the call is late",
+    "patent": "game 2: the shark is switched off just past the last fish's nose, so it asks first",
 }
 TOYS = [f"toy{number}" for number in range(300, 312)]
 

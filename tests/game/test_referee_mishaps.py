@@ -253,6 +253,35 @@ def test_a_fish_under_a_hand_is_not_taken_for_a_red_gum_in_the_jaws():
     assert not first(Eaten, calls_of(sightings))
 
 
+def test_a_fish_that_is_snatched_by_a_hand_of_the_sharks_colour_is_not_taken_for_the_gums():
+    def sighting(each):
+        gums = [Piece(each.shark.mouth, {"red": -1, "blue": -4}, lane=1, strength=0.4, showing=0.3)]
+        view = Picture(7) if when(0.05) <= each.t < when(0.15) else each.view
+        return replace(each, view=view, pieces=(*each.pieces, *gums * (when(0.1) < each.t < when(0.4))))
+
+    assert_asked_and_not_called(calls_of(map(sighting, film(moved(when(0.05))))))
+
+
+def test_a_tail_fin_of_the_fishs_colour_does_not_bring_an_eaten_fish_back():
+    def with_fin(each):
+        fin = replace(piece("red", mouth(each.t) - 6.5), strength=0.6)
+        return replace(each, pieces=(*each.pieces, fin)) if each.t > when(0.9) else each
+
+    def mouth(t):
+        return steadily(t) if t < COVERED + 0.3 else steadily(max(t - 1.2, COVERED + 0.3))
+
+    assert [type(call) for call in calls_of(map(with_fin, film(mouth=mouth, seconds=9)))] == [Bite, Eaten]
+
+
+def test_a_die_of_its_colour_does_not_move_a_fish_that_stands_in_plain_view():
+    def with_die(each):
+        red = replace(piece("red", 5.5), strength=0.8)
+        return replace(each, pieces=(red, piece("red", 17.5)) if each.t > 2 else (red,))
+
+    sightings = film(hand=during(1.5, 99, (6.2, 7)), mouth=lambda t: 0.4 * t, seconds=9)
+    assert not calls_of(map(with_die, sightings))
+
+
 @pytest.mark.parametrize("error", [0.5, 1, 1.3])
 def test_a_fish_in_plain_view_is_not_eaten_by_a_mouth_that_is_misplaced(error):
     sightings = (

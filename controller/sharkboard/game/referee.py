@@ -63,7 +63,7 @@ class _FishJudge:
         self._covered_looks = 0
         """In how many looks running the mouth has been seen past the fish's tip."""
         self._plain_view = 0.0
-        """Seconds since then in which nobody hid where it could be."""
+        """Seconds since then in which nobody hid where it could be, and no half of it showed."""
         self._covered_when_seen = 0.0
         self._seen_at = self._empty_at = self._gap_ended = -math.inf
         self._crept_over = self._hand_came = self._hand_stays = self._passed_in_gap = False
@@ -113,9 +113,8 @@ class _FishJudge:
             self._covered_at = t - look.seconds * (spot.covered - 1) / (spot.covered - spot.covered_before)
         if look.shark.seen and look.sighting.sharpness > MIN_SHARPNESS:
             self._covered_looks += 1
-            self._plain_view += (
-                min(look.seconds, GAP_SECONDS) * look.sighting.sharpness * (not self._fish.hidden)
-            )
+            if not (self._fish.hidden or spot.last_sight.piece.showing * spot.seen > 0.5):
+                self._plain_view += min(look.seconds, GAP_SECONDS) * look.sighting.sharpness
 
     def _weigh(self, home: Spot, look: Look) -> list[Call]:
         fish, t, calls = self._fish, look.sighting.t, list[Call]()

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Mapping
 
+from sharkboard.game.fate.paths import TAIL_FIN_SPACES
 from sharkboard.game.fate.scores import Weights
 from sharkboard.game.fate.shoal import Fish, Shoal
 from sharkboard.game.swimming import SwimDetector
 from sharkvision.sighting import Sighting, Track
 
 HANDS_GONE_SECONDS = 0.7
-TAIL_FIN_SPACES = 2.5  # a thin tail can reach this far beyond the outline that was learned
 
 
 class Scene:

@@ -12,7 +12,7 @@ import math
 from collections import defaultdict
 
 from sharkboard.game.fate.looks import Look
-from sharkboard.game.fate.paths import Link, Links, Off, Paths, State
+from sharkboard.game.fate.paths import LIKELY_PIECE, Link, Links, Off, Paths, State
 from sharkboard.game.fate.scores import Weights
 from sharkboard.game.fate.spots import Spot
 from sharkvision.sighting import Track
@@ -72,7 +72,14 @@ class FishFilter:
     @property
     def turning_up(self) -> bool:
         """A piece like it has lately come into sight at another place. It takes some looks to tell."""
-        bitten_at = self.bitten_at
+        bitten_at, lip = self.bitten_at, self.paths.lip
+        # The sliver of a pushed fish has no true colour, so its strength alone counts.
+        if (
+            lip in self.shares
+            and 0 < lip.run < LOOKS_TO_TELL
+            and lip.last_sight.piece.strength > LIKELY_PIECE
+        ):
+            return True
         others = (spot for spot in self.paths.spots.all if spot is not bitten_at)
         return any(spot.sightings < LOOKS_TO_TELL and spot.likeness > WORTH_WAITING for spot in others)
 

@@ -3,9 +3,10 @@
 A fish stands on a spot, or is pushed at the lip, held in a hand, away from the track, or swallowed. This
 module says which links exist and which score weighs each. Whatever the fitted scores are, it follows that:
 
-- only the lip's passing leads to "swallowed", so a miss of the detector is no bite;
+- only the lip's passing over its whole place leads to "swallowed", so a miss of the detector is no bite;
 - a miss never counts for a spot, and counts for nothing where the spot is hidden;
-- any piece that stays in sight outside the jaws can win the fish back.
+- a fish that stays in plain view is nowhere else;
+- any piece that stays in sight ahead of the jaws can win the fish back.
 """
 
 from collections.abc import Collection
@@ -21,6 +22,8 @@ from sharkvision.sighting import GAP_SECONDS, Piece, Track
 
 MAX_MOVE = 4
 """Spaces, from two throws of a double."""
+TAIL_FIN_SPACES = 2.5
+"""A thin tail can reach this far beyond the outline that was learned."""
 MAX_EVIDENCE = 6.0
 """Log odds from one look."""
 MAX_LIFTING, MAX_RETURNING = 3.0, 0.05
@@ -29,6 +32,8 @@ MAX_PUSHING, MAX_RELEASING = 2.0, 3.0
 """The same for a push to begin and to end, for each fish length that the mouth comes on."""
 LIKELY_PIECE = 0.5
 """While a spot shows a piece of this likeness, the fish has not left it."""
+CLEARLY_LIKELIER = 0.2
+"""Unless another is likelier by this much, so that the first was a mistake."""
 
 # The recorded games have too few of these, so they are set and not fitted.
 CERTAIN = 1e9
@@ -36,6 +41,8 @@ GAP_MOVES = 1.0
 """For each second without frames: the odds that the fish was lifted, and again that it was kept."""
 TAKEN = 0.05
 """For each look: the least odds that a hand which lingers on a fish has taken it for good."""
+ESCAPED = 0.5
+"""For each look: the least odds that a lost fish is a clear piece of its colour a little further on."""
 PUT_BACK = 5.0
 """While the shark stands: the odds that a fish which was gone is a piece of its colour in plain view."""
 
@@ -97,6 +104,7 @@ class Paths:
                 self._add_departures(state, looks)
         after = dict.fromkeys([*states, *(link.target for link in self._links.moves)])
         pieces = [spot for spot in self.spots.all if spot.seen and (spot.in_reach or spot.covered > 2 * DEEP)]
+        pieces = [spot for spot in pieces if paused or not self._is_overtaken(spot)]
         for state in after:
             for piece in pieces:
                 if piece is not state and _can_turn_up(state, piece):
@@ -157,15 +165,16 @@ class Paths:
         if seconds > GAP_SECONDS:
             leave(Off.HELD, Score.EVEN, GAP_MOVES * seconds)
             leave(Off.AWAY, Score.EVEN, GAP_MOVES * seconds)
-        if spot.in_reach and spot.covered > DEEP:
+        forgotten = spot.kind == "piece" and spot not in self.spots.all
+        if spot.in_reach and spot.covered > (1 if forgotten else DEEP):
             leave(Off.SWALLOWED, Score.EVEN, 1 if seconds > GAP_SECONDS else CERTAIN)
-        elif spot.kind == "piece" and spot not in self.spots.all:
+        elif forgotten:
             leave(Off.AWAY, Score.EVEN, CERTAIN)
         elif spot.likeness < LIKELY_PIECE:
             leave(Off.HELD, Score.LIFTED, MAX_LIFTING * looks * spot.grip * spot.handling)
             if spot is self.home and spot.is_lingered_on:
                 leave(Off.AWAY, Score.EVEN, TAKEN * looks * spot.patch.person)
-            if spot is self.lip:
+            if spot is self.lip and self.home and self.home.covered > 1:
                 leave(Off.SWALLOWED, Score.SWALLOWED, MAX_RELEASING * advance)
             elif spot is self.home and spot.at_lip and spot.covered_before < 0.8:
                 leave(self.lip, Score.PUSHED, MAX_PUSHING * advance)
@@ -176,7 +185,9 @@ class Paths:
                 self._links.evidence.append(Link(state, state, self._row(spot), score, scale * MAX_EVIDENCE))
 
         if isinstance(state, Spot):
-            if state.seen:
+            if state is self.lip and state.seen and (home := self.home) and home.shows(state):
+                weigh(home, Score.SEEN, home.likeness * home.novelty)  # One piece cannot tell the two apart.
+            elif state.seen:
                 weigh(state, Score.SEEN, state.likeness * state.novelty)
             else:
                 in_view = max(1 - state.patch.person - state.patch.shark, 0)
@@ -188,7 +199,25 @@ class Paths:
             if other_moved and self.home.handled:
                 weigh(self.home, Score.HAND_EXPLAINED, -1)
 
+    def _is_overtaken(self, piece: Spot) -> bool:
+        """No move leads back past the mouth. What shows there is a fin, or an eaten fish that came out."""
+        track, shark, place = self._track, self._look.shark, piece.piece.place
+        if self.home is None or piece.in_reach or track.ahead(place, self.home.piece.place) > -1:
+            return False
+        return (shark.mouth - place) % track.spaces < shark.length + TAIL_FIN_SPACES
+
+    def _shows_escape(self, piece: Spot) -> bool:
+        """It is plainly the fish, new in sight and within a move of where the fish was lost."""
+        home = self.home
+        if home is None or home.seen or piece.novelty < 1 or piece.clear_looks < 3 or piece.covered > 0.6:
+            return False
+        return (
+            piece.last_sight.clear and 0 < self._track.ahead(piece.piece.place, home.piece.place) < MAX_MOVE
+        )
+
     def _add_find(self, state: State, piece: Spot, *, paused: bool) -> None:
+        if self._shows_escape(piece) and not (isinstance(state, Spot) and state.seen):
+            self._links.finds.append(Link(state, piece, self._row(piece), Score.EVEN, ESCAPED))
         if isinstance(state, Off):
             score = _FOUND_FROM[state]
             plain = piece.last_sight.clear or (
@@ -202,7 +231,10 @@ class Paths:
             near = abs(self._track.ahead(piece.piece.place, state.piece.place)) < 0.6
             score = Score.FROM_ITS_SPACE if near and not state.seen else Score.FROM_ELSEWHERE
         scale = max(piece.likeness, 0.05) * piece.novelty**2
-        self._links.finds.append(Link(state, piece, self._row(piece), score, scale))
+        if isinstance(state, Spot) and state.likeness > LIKELY_PIECE and not paused:
+            scale *= piece.likeness - state.likeness - CLEARLY_LIKELIER
+        if scale > 0:
+            self._links.finds.append(Link(state, piece, self._row(piece), score, scale))
 
     def _row(self, spot: Spot) -> int:
         if spot not in self._rows:

@@ -60,6 +60,7 @@ class Group(Enum):
     HAND = auto()
     PLAY = auto()
     ORIGIN = auto()
+    LANE = auto()
 
 
 @dataclass(slots=True)
@@ -91,14 +92,14 @@ def features(spot: Spot, home: Spot, now: Circumstances, look: Look, track: Trac
             min(cover, spot.covered_before) - 0.4,
             (cover - spot.covered_before) * 3 * spot.in_reach,
             look.shark.speed * 5,
-            sight.showing * seen,
+            sight.piece.showing * seen,
             sight.ahead * 2,
             spot.creep,
         ],
         [patch.bare, patch.shark, before.shark, spot.intruder, on_the_body and not spot.in_reach],
         [
             spot.likeness,
-            sight.strength * seen,
+            sight.piece.strength * seen,
             (sight.margin - OTHER_COLOUR) / (OWN_COLOUR - OTHER_COLOUR) * seen,
             spot.run - 1,
             spot.run / 8,
@@ -135,6 +136,7 @@ def features(spot: Spot, home: Spot, now: Circumstances, look: Look, track: Trac
             -home.run / 20,
             home.covered + 1 if home.in_reach else 0,
         ],
+        [spot.piece.setback / spot.piece.length * 2],  # The lip's corners curve back further than they look.
     ]
 
 

@@ -85,7 +85,7 @@ class Shoal:
     def _is_another_fish(self, home: Spot) -> bool:
         """A fish that is not on the board may take one of a like colour for itself."""
         return any(
-            other.likeness > home.likeness > 0 and other.last_sight.piece is home.last_sight.piece
+            other.likeness > home.likeness and home.shows(other)
             for fish in self.filters.values()
             if (other := fish.home)
         )

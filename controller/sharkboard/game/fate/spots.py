@@ -35,22 +35,20 @@ OTHER_COLOUR = -3.0
 class Sight:
     """A piece, as it showed on a spot."""
 
-    strength: float = 0.0
-    showing: float = 0.0
+    piece: Piece = Piece(0, {}, strength=0, showing=0)  # noqa: RUF009
     margin: float = OTHER_COLOUR
     """Log odds by which the fish's colour beats the best other."""
     ahead: float = 0.0
     """Fish lengths by which it lay ahead of the spot."""
-    piece: Piece | None = None
 
     @property
     def clear(self) -> bool:
-        return self.strength >= CLEAR_STRENGTH and self.margin >= OWN_COLOUR
+        return self.piece.strength >= CLEAR_STRENGTH and self.margin >= OWN_COLOUR
 
     @property
     def likeness(self) -> float:
         """From 0 to 1."""
-        return self.strength / (1 + math.exp(-self.margin))
+        return self.piece.strength / (1 + math.exp(-self.margin))
 
 
 @dataclass(eq=False, slots=True)
@@ -106,10 +104,12 @@ class Spot:
 
     @property
     def grip(self) -> float:
-        """From 0 to 1: how much is left for fingers to take hold of. The cover is a rough measure."""
+        """From 0 to 1: how much is left for fingers to take hold of."""
         if not self.in_reach:
             return 1.0
-        return min(max((0.8 - self.covered_when_seen) / 0.3, 0.05), 1) * (self.covered_before < 1.2)
+        # A sleeve on the shark can misplace the lip, so what showed of the fish counts too.
+        covered = min(self.covered_when_seen, 1.2 - self.last_sight.piece.showing)
+        return min(max((0.8 - covered) / 0.3, 0.05), 1) * (self.covered_before < 1.2)
 
     @property
     def is_lingered_on(self) -> bool:
@@ -137,7 +137,13 @@ class Spot:
     def handling(self) -> float:
         """From 0 to 1: how far people have been at it since the look before. Vision may miss a hand."""
         now, before = self.patch, self.patch_before
-        return max(now.person, before.person, now.person_nearby / 2, before.person_nearby / 2, UNSEEN_HAND)
+        near = max(now.person_nearby, before.person_nearby) / 2
+        # A hand of the shark's own colour shows only by leaving again.
+        return max(now.person, before.person, near, (before.shark - now.shark) * now.bare, UNSEEN_HAND)
+
+    def shows(self, other: "Spot") -> bool:
+        """The same piece."""
+        return self.seen and self.last_sight.piece is other.last_sight.piece
 
     @property
     def settled(self) -> bool:
@@ -218,7 +224,7 @@ class Spots:
 
     def _sight(self, spot: Spot, piece: Piece) -> Sight:
         ahead = self._track.ahead(piece.place, spot.piece.place) / piece.length
-        return Sight(piece.strength, piece.showing, max(self._margin(piece), OTHER_COLOUR), ahead, piece)
+        return Sight(piece, max(self._margin(piece), OTHER_COLOUR), ahead)
 
     def _distance(self, spot: Spot, piece: Piece) -> float:
         """1 at the edge of the spot."""
