@@ -1,6 +1,5 @@
 """Measurements in, calls out, with the tables that are shipped."""
 
-import math
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -305,7 +304,7 @@ def test_a_hand_that_pushes_the_shark_to_its_mark_starts_no_game():
 
 def test_a_quick_push_starts_no_game_though_the_hand_is_missed():
     def mouth(t):
-        return -1 - math.cos(math.pi * min(max(t - 1, 0) / 1.3, 1)) + sets_off_at(6)(t)
+        return min(max(t - 1.2, 0) * 1.4 - 2, 0) + sets_off_at(6)(t)
 
     assert starts_of(mouth) == [pytest.approx(6.7, abs=0.2)]
 
@@ -314,6 +313,11 @@ def test_a_first_step_starts_the_game_though_the_rearing_head_once_passes_for_a_
     assert starts_of(lambda t: min(max(t - 2, 0) * 1.6, 1), lambda t: 2.45 < t < 2.55) == [
         pytest.approx(2.8, abs=0.2)
     ]
+
+
+def test_a_shark_that_gets_further_while_it_is_hidden_starts_no_game():
+    sightings = film(mouth=lambda t: 1.0 * (t > 2.5), seconds=8)
+    assert not events_of(replace(s, shark=replace(s.shark, seen=not 2 < s.t < 3)) for s in sightings)
 
 
 @pytest.mark.parametrize("gap", [0, 0.6, 10])

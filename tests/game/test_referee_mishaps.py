@@ -10,6 +10,8 @@ import pytest
 
 from sharkboard.game.calls import Bite, Unclear
 from sharkboard.game.events import Eaten, Moved
+from sharkboard.game.fate.paths import Off
+from sharkboard.game.fate.scores import Score, fitted
 from sharkboard.game.scene import Scene
 from sharkvision.sighting import Piece, Shark, Sighting, Speedometer
 from tests.game.test_referee import (
@@ -253,24 +255,26 @@ def test_a_fish_under_a_hand_is_not_taken_for_a_red_gum_in_the_jaws():
     assert not first(Eaten, calls_of(sightings))
 
 
-def test_a_fish_that_is_snatched_by_a_hand_of_the_sharks_colour_is_not_taken_for_the_gums():
-    def sighting(each):
-        gums = [Piece(each.shark.mouth, {"red": -1, "blue": -4}, lane=1, strength=0.4, showing=0.3)]
-        view = Picture(7) if when(0.05) <= each.t < when(0.15) else each.view
-        return replace(each, view=view, pieces=(*each.pieces, *gums * (when(0.1) < each.t < when(0.4))))
+def red_filter_in_each_look(sightings, *overrated):
+    """With a fit that has gone wrong on these scores."""
+    bias = fitted().output_bias.copy()
+    bias[list(overrated)] += 15
+    scene = Scene(TRACK, replace(fitted(), output_bias=bias))
+    for each in sightings:
+        scene.see(each)
+        yield each.t, scene.shoal.filters["red"]
 
-    assert_asked_and_not_called(calls_of(map(sighting, film(moved(when(0.05))))))
+
+def test_no_fit_swallows_a_fish_before_the_mouth_has_passed_its_place():
+    looks = red_filter_in_each_look(film(moved(when(0.05)), seconds=when(0.9)), Score.PUSHED, Score.SWALLOWED)
+    assert not any(Off.SWALLOWED in fish.shares for _, fish in looks)
 
 
-def test_a_tail_fin_of_the_fishs_colour_does_not_bring_an_eaten_fish_back():
-    def with_fin(each):
-        fin = replace(piece("red", mouth(each.t) - 6.5), strength=0.6)
-        return replace(each, pieces=(*each.pieces, fin)) if each.t > when(0.9) else each
-
-    def mouth(t):
-        return steadily(t) if t < COVERED + 0.3 else steadily(max(t - 1.2, COVERED + 0.3))
-
-    assert [type(call) for call in calls_of(map(with_fin, film(mouth=mouth, seconds=9)))] == [Bite, Eaten]
+def test_no_fit_takes_a_tail_fin_for_the_fish_that_was_eaten():
+    fin = replace(piece("red", steadily(COVERED) - 6.5), strength=0.6)
+    sightings = (replace(s, pieces=(*s.pieces, fin)) if s.t > COVERED else s for s in film(seconds=7))
+    looks = red_filter_in_each_look(sightings, Score.FROM_ELSEWHERE, Score.FROM_MOUTH)
+    assert min(fish.eaten for t, fish in looks if t > COVERED + 0.5) > 0.9
 
 
 def test_a_die_of_its_colour_does_not_move_a_fish_that_stands_in_plain_view():
