@@ -240,6 +240,18 @@ def test_r12_a_fish_that_is_missed_soon_after_the_pushing_began_is_not_eaten(cov
     assert not first(Eaten, calls_of(film(place, seconds=7)))
 
 
+@pytest.mark.parametrize("strength", [0.6, 0.8])
+@pytest.mark.parametrize("covered", [0.2, 0.4, 0.6])
+def test_r12_a_pushed_fish_whose_colour_shows_poorly_is_not_eaten(covered, strength):
+    def faded(each):
+        blue, red = each.pieces
+        faint = replace(red, strength=strength, colours={"red": 0.8, "blue": -4})
+        return replace(each, pieces=(blue, faint)) if each.t > 3.2 else each
+
+    sightings = film(lambda t: max(5.5, steadily(t) + (0.5 - covered) * LENGTH), seconds=9)
+    assert not first(Eaten, calls_of(map(faded, sightings)))
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_r12_the_jitter_of_a_shark_that_stands_just_short_of_the_tip_eats_nothing(seed):
     random = Random(seed)

@@ -18,8 +18,7 @@ from sharkboard.game.calls import Bite, Call, Unclear
 from sharkboard.game.events import Eaten, Moved, Notice, Roll, Spared
 from sharkboard.game.fate.filter import FishFilter
 from sharkboard.game.fate.looks import Look
-from sharkboard.game.fate.paths import LIKELY_PIECE
-from sharkboard.game.fate.spots import CLEAR_STRENGTH, DEEP, Spot
+from sharkboard.game.fate.spots import CLEAR_STRENGTH, DEEP, LIKELY_PIECE, Spot
 from sharkboard.game.scene import Scene
 from sharkvision.sighting import BLANK, GAP_SECONDS, Sighting
 

@@ -104,6 +104,7 @@ class Onlooker:
             stand.place % toy.spaces,
             {colour: _COLOUR_ODDS if colour == fish.colour else -_COLOUR_ODDS for colour in toy.fish},
             lane=stand.radius / toy.middle / toy.space_angle,
+            showing=1 - max(self._covered(stand), 0),
             length=stand.covered_from - stand.touched_from,
             setback=(stand.covered_from + stand.touched_from) / 2,
         )

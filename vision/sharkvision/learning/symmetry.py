@@ -84,7 +84,7 @@ def _count(empty: Array, view: Array, expected: int | None, min_clarity: float) 
         for n in SPACES
         if strongest % n == 0 and energy[n] >= _OVERTONE * energy[strongest] and clarity[n] >= _MIN_CLARITY
     ]
-    spaces = expected if expected and clarity[expected] >= min_clarity else counts[0]
+    spaces = expected if expected and clarity[expected] >= min_clarity else min([*counts, strongest])
     bend = _bend(_most_symmetric(np.dstack([lines, edges]), spaces))
     wave = np.fft.rfft(sample(lines, project(_PICTURE @ bend, _TRACK)).sum(axis=0))[spaces]
     divider = -float(np.angle(wave)) / spaces

@@ -12,9 +12,9 @@ import math
 from collections import defaultdict
 
 from sharkboard.game.fate.looks import Look
-from sharkboard.game.fate.paths import LIKELY_PIECE, Link, Links, Off, Paths, State
+from sharkboard.game.fate.paths import Link, Links, Off, Paths, State
 from sharkboard.game.fate.scores import Weights
-from sharkboard.game.fate.spots import Spot
+from sharkboard.game.fate.spots import LIKELY_PIECE, Spot
 from sharkvision.sighting import Track
 
 NEGLIGIBLE = 5e-5
@@ -71,7 +71,7 @@ class FishFilter:
 
     @property
     def turning_up(self) -> bool:
-        """A piece like it has lately come into sight at another place. It takes some looks to tell."""
+        """A piece like it shows at another place: at the lip, or for too few looks to tell."""
         bitten_at, lip = self.bitten_at, self.paths.lip
         # The sliver of a pushed fish has no true colour, so its strength alone counts.
         if (
@@ -80,8 +80,11 @@ class FishFilter:
             and lip.last_sight.piece.strength > LIKELY_PIECE
         ):
             return True
-        others = (spot for spot in self.paths.spots.all if spot is not bitten_at)
-        return any(spot.sightings < LOOKS_TO_TELL and spot.likeness > WORTH_WAITING for spot in others)
+        return any(
+            spot.likeness > WORTH_WAITING and (spot.sightings < LOOKS_TO_TELL or spot.sticks_out)
+            for spot in self.paths.spots.all
+            if spot is not bitten_at
+        )
 
     def alive_in(self, state: State) -> float:
         return self.shares.get(state, 0.0) - self._bitten.get(state, 0.0)

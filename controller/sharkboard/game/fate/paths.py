@@ -5,8 +5,8 @@ module says which links exist and which score weighs each. Whatever the fitted s
 
 - only the lip's passing over its whole place leads to "swallowed", so a miss of the detector is no bite;
 - a miss never counts for a spot, and counts for nothing where the spot is hidden;
-- a fish that stays in plain view is nowhere else;
-- any piece that stays in sight ahead of the jaws can win the fish back.
+- while the shark swims, a fish in plain view can only be a piece that is clearly likelier;
+- a clear piece a little further on wins back a fish that was lost.
 """
 
 from collections.abc import Collection
@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from sharkboard.game.fate.looks import LOOK_SECONDS, Look
 from sharkboard.game.fate.scores import Circumstances, Score, features
-from sharkboard.game.fate.spots import DEEP, Spot, Spots
+from sharkboard.game.fate.spots import DEEP, LIKELY_PIECE, Spot, Spots
 from sharkvision.sighting import GAP_SECONDS, Piece, Track
 
 MAX_MOVE = 4
@@ -30,10 +30,8 @@ MAX_LIFTING, MAX_RETURNING = 3.0, 0.05
 """The most that the odds can be, for each look under a hand."""
 MAX_PUSHING, MAX_RELEASING = 2.0, 3.0
 """The same for a push to begin and to end, for each fish length that the mouth comes on."""
-LIKELY_PIECE = 0.5
-"""While a spot shows a piece of this likeness, the fish has not left it."""
 CLEARLY_LIKELIER = 0.2
-"""Unless another is likelier by this much, so that the first was a mistake."""
+"""A piece that beats the one at home by this likeness shows that the first was a mistake."""
 
 # The recorded games have too few of these, so they are set and not fitted.
 CERTAIN = 1e9
@@ -202,7 +200,10 @@ class Paths:
     def _is_overtaken(self, piece: Spot) -> bool:
         """No move leads back past the mouth. What shows there is a fin, or an eaten fish that came out."""
         track, shark, place = self._track, self._look.shark, piece.piece.place
-        if self.home is None or piece.in_reach or track.ahead(place, self.home.piece.place) > -1:
+        if self.home is None or piece.in_reach:
+            return False
+        move = track.ahead(place, self.home.piece.place)
+        if move > -1 or move + track.spaces < MAX_MOVE + 1:
             return False
         return (shark.mouth - place) % track.spaces < shark.length + TAIL_FIN_SPACES
 

@@ -16,7 +16,7 @@ SAME_SPOT = 0.4
 SAME_SPOT_AT_LIP = 0.65
 """Forwards, since the middle of a half hidden piece is a guess."""
 SLACK = 0.3
-"""Fish lengths. A clear piece at the lip that is further ahead is being pushed, and its spot follows it."""
+"""Fish lengths. A likely piece at the lip that is further ahead is being pushed, and its spot follows it."""
 DEEP = 2.5
 """Fish lengths past its tail, from where the mouth is done with a fish. The head is twice as long."""
 MAX_COVERING = 2.0
@@ -25,6 +25,8 @@ FORGET_AFTER = 8
 """Looks that show a spot empty."""
 UNSEEN_HAND = 0.0002
 CLEAR_STRENGTH = 0.55
+LIKELY_PIECE = 0.5
+"""While a spot shows a piece of this likeness, the fish has not left it."""
 OWN_COLOUR = 1.0
 """Log odds by which a clear piece's colour beats a stranger's and every other fish's."""
 OTHER_COLOUR = -3.0
@@ -123,6 +125,11 @@ class Spot:
     @property
     def at_lip(self) -> bool:
         return -0.2 < self.covered < 1.2
+
+    @property
+    def sticks_out(self) -> bool:
+        """Of the mouth: too much of a piece for a gum, and never seen beside the fish."""
+        return self.in_reach and self.at_lip and self.last_sight.piece.showing > 0.4 and self.novelty == 1
 
     @property
     def in_the_open(self) -> bool:
@@ -244,7 +251,8 @@ class Spots:
     def _follow(self, spot: Spot, piece: Piece) -> None:
         """In the open a spot settles on its piece. At the lip it stays, unless the piece is pushed on."""
         ahead = spot.last_sight.ahead
-        pushed = spot.last_sight.clear and ahead > SLACK and -0.2 < spot.covered < 1 + ahead
+        likely = spot.last_sight.clear or spot.likeness > LIKELY_PIECE
+        pushed = likely and ahead > SLACK and -0.2 < spot.covered < 1 + ahead
         spot.creep = 0.9 * spot.creep + pushed
         if pushed:
             spot.covered, spot.piece = spot.covered - ahead, piece
