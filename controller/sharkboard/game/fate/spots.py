@@ -109,8 +109,8 @@ class Spot:
         """From 0 to 1: how much is left for fingers to take hold of."""
         if not self.in_reach:
             return 1.0
-        # A sleeve on the shark can misplace the lip, so what showed of the fish counts too.
-        covered = min(self.covered_when_seen, 1.2 - self.last_sight.piece.showing)
+        # A sleeve on the shark misplaces the lip, and a slant hides the fish, so both measures count.
+        covered = (self.covered_when_seen + 1 - self.last_sight.piece.showing) / 2
         return min(max((0.8 - covered) / 0.3, 0.05), 1) * (self.covered_before < 1.2)
 
     @property
