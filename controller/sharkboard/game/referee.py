@@ -162,7 +162,9 @@ class _FishJudge:
         may_reappear = spot.creep > 0 or look.sighting.sharpness < BLURRED
         at_once = (well_past or look.advances >= STEADY_LOOKS) and not may_reappear
         looks_needed = 1 if at_once else CLOSE_CALL_LOOKS
-        risk = RISK_AT_ONCE + (MAX_RISK - RISK_AT_ONCE) * min(self._plain_view / PLAIN_VIEW_SECONDS, 1)
+        # Waiting shows whether a hand has the fish, but not whether a resting mouth is past its tip.
+        waited = min(self._plain_view / PLAIN_VIEW_SECONDS, 1) * (spot.covered > WELL_COVERED)
+        risk = RISK_AT_ONCE + (MAX_RISK - RISK_AT_ONCE) * waited
         return self._covered_looks >= looks_needed and self._fish.eaten >= 1 - risk
 
     def _why_eaten(self) -> str:
