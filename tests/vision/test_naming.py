@@ -7,6 +7,10 @@ from sharkvision.learning.naming import name_fish
 from sharkvision.learning.pieces import Candidate
 
 
+def test_with_nothing_on_the_track_no_fish_is_named():
+    assert name_fish([], None, {}, 200) == name_fish([], ["red", "blue"], {}, 200) == {}
+
+
 @pytest.mark.parametrize(
     ("colours", "white"),
     [

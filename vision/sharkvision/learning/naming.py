@@ -1,10 +1,10 @@
 """Tells which of the things on the track are the fish, and which fish each is."""
 
+import colorsys
 import math
 from collections.abc import Mapping, Sequence
 from itertools import combinations, permutations
 
-import cv2
 import numpy as np
 
 from sharkvision.board.light import BLACK
@@ -92,10 +92,11 @@ def misfits(colours: Sequence[Array], names: Sequence[str], white: float) -> Arr
     return np.asarray(np.minimum(costs, OUTLIER + np.sqrt(costs)))
 
 
-def _hsv(colours: Array) -> Array:
-    """Hue, saturation and value, along the first axis. The hue of a dark colour means little."""
-    hsv = cv2.cvtColor((colours + BLACK).reshape(1, -1, 3).astype(np.float32), cv2.COLOR_BGR2HSV)
-    return np.asarray(hsv[0]).T.reshape(3, *colours.shape[:-1])
+def _hsv(colours: Array) -> tuple[Array, Array, Array]:
+    """The hue is in degrees. Black is added, since that of a dark colour means little."""
+    blue, green, red = np.moveaxis(colours + BLACK, -1, 0)
+    hue, saturation, value = np.vectorize(colorsys.rgb_to_hsv, [float] * 3)(red, green, blue)
+    return 360 * hue, saturation, value
 
 
 def closest_colours(colours: Mapping[str, Array]) -> tuple[float, str, str]:
