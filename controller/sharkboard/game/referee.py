@@ -20,6 +20,7 @@ from sharkboard.game.fate.filter import FishFilter
 from sharkboard.game.fate.looks import Look
 from sharkboard.game.fate.spots import CLEAR_STRENGTH, DEEP, LIKELY_PIECE, Spot
 from sharkboard.game.scene import Scene
+from sharkboard.game.swimming import MAX_SHARK_SPEED
 from sharkvision.sighting import BLANK, GAP_SECONDS, Sighting
 
 RISK_AT_ONCE, MAX_RISK, PLAIN_VIEW_SECONDS = 0.025, 0.08, 0.9
@@ -32,7 +33,6 @@ ASK_AFTER_SECONDS = 2.0
 """And three times as long while people are in the way, or the fish has most likely been taken away."""
 REACQUIRE_SECONDS = 0.6
 """After a gap in the frames, the fish that are in view have been found by then."""
-MAX_SHARK_SPEED = 0.8  # spaces a second
 MIN_SHARPNESS = 0.1
 STEADY_LOOKS, STANDING_SPEED, WELL_COVERED, CLOSE_CALL_LOOKS = 7, 0.15, 1.25, 8
 """The mouth's place jitters. One look past the fish's tip is enough if it has come on in several running, or

@@ -12,7 +12,7 @@ from sharkvision.sighting import Sighting, Track
 PUSH_SECONDS = 4.0  # a hand that pushes the shark to its mark is done sooner
 STOPPED_SECONDS = 1.5  # beyond its usual rest
 SWIM_SPACES = 0.25  # more than a standing shark's place jitters
-MAX_SPEED, WINDOW_SECONDS = 0.8, 2.0  # spaces a second, over a time that holds a step and a rest
+MAX_SHARK_SPEED, WINDOW_SECONDS = 0.8, 2.0  # spaces a second, over a time that holds a step and a rest
 DASH_SPEED, DASH_SECONDS = 1.2, 0.3  # only when a dash has ended does it show whether it was a step or a push
 MAX_GAIN = 0.12  # spaces that count in one look
 UNWATCHED_SECONDS = 1.0  # without frames for longer, the shark may have been put anywhere
@@ -82,7 +82,7 @@ class SwimDetector:
         while t - fixes[0].t > WINDOW_SECONDS:
             fixes.popleft()
         way = travelled - fixes[0].travelled
-        if way > MAX_SPEED * WINDOW_SECONDS:
+        if way > MAX_SHARK_SPEED * WINDOW_SECONDS:
             self._pushed_at = t
         before = next((fix for fix in reversed(fixes) if t - fix.t > DASH_SECONDS), fixes[0])
         dashing = travelled - before.travelled > DASH_SPEED * (t - before.t)
