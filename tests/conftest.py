@@ -1,10 +1,12 @@
 import os
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
 
+from sharkboard.cli.main import main
 from tests import prelearned
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -30,6 +32,22 @@ def shared():
         reason = "needs the footage and recordings in ../shared, which are not part of the repository"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     return folder
+
+
+@pytest.fixture
+def refusal(monkeypatch, capfd):
+    """Runs a command that must fail, and gives its one line. In this process, which saves the imports."""
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["sharkboard", *map(str, words)])
+        monkeypatch.setattr("signal.signal", lambda *_: None)
+        with pytest.raises(SystemExit) as ended:
+            main()
+        out, err = capfd.readouterr()
+        assert (ended.value.code, out, err.count("\n")) == (1, "", 1), err
+        return err
+
+    return run
 
 
 @pytest.hookimpl(tryfirst=True)

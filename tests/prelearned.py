@@ -1,12 +1,14 @@
-"""Has each simulated table learned only once in a test run. COMMAND is `sharkboard` with that in place.
+"""Has each table, simulated or filmed, learned only once in a test run, since that takes seconds of CPU time.
 
-Learning takes five seconds of CPU time, at the start of every process that simulates a camera.
+COMMAND is `sharkboard` with that in place.
 """
 
 import fcntl
+import io
 import os
 import pickle
 import sys
+from contextlib import redirect_stdout
 from functools import cache, partial
 from pathlib import Path
 
@@ -25,9 +27,22 @@ def main():
     from sharkboard.cli.main import main as sharkboard
 
     sys.argv[0] = "sharkboard"
-    if sys.argv[1:2] in (["daemon"], ["play"]) and "--simulate" in sys.argv and FOLDER_VARIABLE in os.environ:
+    simulates = sys.argv[1:2] in (["daemon"], ["play"]) and "--simulate" in sys.argv
+    if (simulates or sys.argv[1:2] == ["demo"]) and FOLDER_VARIABLE in os.environ:
         install()
     sharkboard()
+
+
+def calibration_file(table):
+    """What `sharkboard calibrate` learns, unaided, from a folder of the shared footage."""
+    from sharkboard.cli.calibrate import calibrate
+
+    path = Path(os.environ[FOLDER_VARIABLE], f"{table.name}.json")
+    with path.with_suffix(".lock").open("a") as lock, redirect_stdout(io.StringIO()):
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not path.exists():
+            calibrate(video=table / "setup.mp4", out=path)
+    return path
 
 
 def _once(learn, *table):

@@ -105,11 +105,8 @@ def test_the_same_seed_prints_the_same_game_as_contract_json(state, monkeypatch)
         ("status", "sharkboard daemon"),
     ],
 )
-def test_bad_input_gets_one_clear_line(words, cause):
-    result = run(*words.split())
-    assert (result.returncode, result.stdout) == (1, "")
-    assert cause in result.stderr
-    assert result.stderr.count("\n") == 1
+def test_bad_input_gets_one_clear_line(refusal, words, cause):
+    assert cause in refusal(*words.split())
 
 
 def test_clients_play_a_game_through_the_daemon(daemon, begin, state):
@@ -182,8 +179,8 @@ def test_a_terminal_gets_the_live_view_and_its_keys(begin, state, monkeypatch):
 def test_one_fish_plays_survival_to_its_end(state):
     (state / "settings.toml").write_text(NO_CAMERA + "[game]\nhead_start = rød=1\n")
     done = run("play", "--simulate", "--fast", "--game", "survival", "--players", "1", "--json")
-    told = [event for event in map(json.loads, done.stdout.splitlines()) if event["event"] != "said"]
-    assert (done.returncode, told[-1]["event"], told[-1]["team"]) == (0, "lasted", ["red"])
+    events = [event for event in map(json.loads, done.stdout.splitlines()) if event["event"] != "said"]
+    assert (done.returncode, events[-1]["event"], events[-1]["team"]) == (0, "lasted", ["red"])
 
 
 def test_a_simulated_match_is_played_to_its_champion():

@@ -22,8 +22,9 @@ from sharkboard.simulator.electrics import Electrics
 from sharkvision.frame import Frame
 from sharkvision.sources import playback
 from sharkvision.sources.clip import ClipWriter
-from tests.cli.test_play import begin, run, state  # noqa: F401
+from tests.cli.test_play import begin, state  # noqa: F401
 from tests.daemon.test_real_rig import step_until
+from tests.prelearned import calibration_file
 
 SAMPLE = Path(__file__).parents[1] / "formats/calibration-1.json"
 
@@ -88,11 +89,9 @@ def test_a_recording_never_opens_the_motors_pin(film, monkeypatch):
 @pytest.mark.process
 def test_the_daemon_referees_a_rough_game_in_real_time(shared, state, begin):  # noqa: F811
     table = shared / "footage/rough/jerky"
-    facts, truth = (json.loads((table / f"{name}.json").read_text()) for name in ("table", "game1"))
+    truth = json.loads((table / "game1.json").read_text())
     (state / "settings.toml").write_text(f'[camera]\nsource = "{table}/game1.mp4"\n[speech]\nvolume = 0\n')
-    told = ("--spaces", str(facts["spaces"]), "--fish", ",".join(facts["fish"]))
-    learned = run("calibrate", "--video", table / "setup.mp4", *told)
-    assert learned.returncode == 0, learned.stderr
+    shutil.copy(calibration_file(table), state / "board.json")
 
     for _ in range(3):  # A busy machine can leave vision without a frame for so long that the game pauses.
         daemon, events = begin("daemon", "--listen", "127.0.0.1:0"), []

@@ -1,4 +1,4 @@
-"""`calibrate` and `referee`, as real processes."""
+"""`calibrate` and `referee`, mostly as real processes."""
 
 import json
 import signal
@@ -16,9 +16,11 @@ from sharkboard.cli.film import from_camera
 from sharkboard.cli.referee import referee
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.simulator.table import SimulatedTable
+from sharkvision.learning import Pointers, SetupError
 from sharkvision.sources.camera import open_camera
 from sharkvision.sources.clip import ClipWriter
 from sharkvision.sources.video import VideoFile
+from tests.cli.test_windows import WINDOWS
 from tests.vision.sources.fixtures import eventually, rpicam, usb_ports  # noqa: F401
 from tests.vision.table import film, set_up_frames
 
@@ -28,9 +30,18 @@ SAMPLE = Path(__file__).parents[1] / "formats/calibration-1.json"
 
 
 def run(folder, *words):
-    command = [Path(sys.executable).with_name("sharkboard"), *words]
+    """On a Python that lacks what Windows lacks, since these two commands must work there too."""
+    command = [sys.executable, "-c", WINDOWS, *words]
     environment = {"SHARKBOARD_STATE": str(folder), "HOME": str(folder)}
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=300)
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("SHARKBOARD_STATE", "HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+    return tmp_path
 
 
 def save(frames, path, rate):
@@ -58,13 +69,13 @@ def test_from_set_up_to_commentary_events_and_annotated_video(tmp_path):
     assert "The fish: red on space 5, yellow on space 5," in learned.stdout
     assert cv2.imread(str(tmp_path / "b.png")).shape == (1000, 1000, 3)
 
-    told = run(tmp_path, "referee", "game.mp4", "--annotate", "seen.mp4", "--bites", "bites").stdout
-    assert "Red is eaten" in told
-    assert "Blue wins!" in told
+    printed = run(tmp_path, "referee", "game.mp4", "--annotate", "seen.mp4", "--bites", "bites").stdout
+    assert "Red is eaten" in printed
+    assert "Blue wins!" in printed
     assert VideoFile(tmp_path / "seen.mp4").seconds == pytest.approx(18, abs=0.3)
     (clip,) = (tmp_path / "bites").iterdir()
     assert clip.name.endswith("s-red-eaten.mp4")
-    assert clip.name in told
+    assert clip.name in printed
     assert 4 < VideoFile(clip).seconds < 6
     for saved in (clip, tmp_path / "seen.mp4"):
         with av.open(saved) as opened:
@@ -84,24 +95,32 @@ def test_from_set_up_to_commentary_events_and_annotated_video(tmp_path):
     assert events[2]["covered_at"] <= events[2]["frame_t"] == pytest.approx(table.eaten["red"], abs=0.5)
 
 
-def test_what_is_pointed_out_on_the_command_line_reaches_the_set_up(tmp_path):
-    save(set_up_frames(), tmp_path / "setup.mp4", 5)
-    pointing = ["--centre", "50,50", "--fish-at", "rød=2 %, 2 %"]
-    done = run(tmp_path, "calibrate", "--video", "setup.mp4", "--picture", "seen.png", *pointing)
-    assert done.returncode != 0
-    assert "The red fish was pointed out" in done.stderr
-    assert cv2.imread(str(tmp_path / "seen.png")) is not None
-    assert not (tmp_path / "board.json").exists()
+def test_what_is_pointed_out_reaches_the_learning_and_its_failure_is_drawn(refusal, home, monkeypatch):
+    frame, given = SimulatedTable(0).frame(), []
+
+    def fail(frames, spaces, fish, pointers):
+        given.append(pointers)
+        error = SetupError("No fish is there.")
+        error.picture = frame.image
+        raise error
+
+    monkeypatch.setattr("sharkvision.learning.calibrate", fail)
+    save([frame], home / "setup.mp4", 5)
+    pointing = ["--centre", "50,50", "--fish-at", "rød=2 %, 3 %"]
+    line = refusal("calibrate", "--video", "setup.mp4", "--picture", "seen.png", *pointing)
+    assert given == [Pointers((50, 50), None, {"red": (2, 3)})]
+    assert "No fish is there. What was seen is drawn in seen.png." in line
+    assert (cv2.imread("seen.png") == frame.image).all()
+    assert not (home / "board.json").exists()
 
 
 @pytest.mark.parametrize(
     ("option", "typed"), [("--centre", "48"), ("--nose", "450,740"), ("--fish-at", "28,43")]
 )
-def test_a_point_that_cannot_be_read_is_refused_with_an_example(tmp_path, option, typed):
-    done = run(tmp_path, "calibrate", "--video", "setup.mp4", option, typed)
-    assert done.returncode != 0
-    assert f"{option} " in done.stderr
-    assert " like " in done.stderr
+def test_a_point_that_cannot_be_read_is_refused_with_an_example(refusal, home, option, typed):
+    line = refusal("calibrate", "--video", "setup.mp4", option, typed)
+    assert f"{option} " in line
+    assert " like " in line
 
 
 def test_a_camera_is_read_no_faster_than_asked(rpicam):  # noqa: F811
@@ -194,10 +213,7 @@ def test_a_saved_calibration_can_be_corrected(tmp_path):
         (["referee", "--calibration", SAMPLE, "--camera", "/dev/no-such-camera"], "/dev/no-such-camera"),
     ],
 )
-def test_bad_input_gets_one_line(tmp_path, words, cause):
-    (tmp_path / "junk").write_text("junk")
-    done = run(tmp_path, *words)
-    assert done.returncode != 0
-    assert (done.stdout, done.stderr.count("\n")) == ("", 1)
-    assert cause in done.stderr
-    assert (tmp_path / "junk").read_text() == "junk"
+def test_bad_input_gets_one_line(refusal, home, words, cause):
+    (home / "junk").write_text("junk")
+    assert cause in refusal(*words)
+    assert (home / "junk").read_text() == "junk"

@@ -1,4 +1,7 @@
-"""The command on a Python that lacks what Windows lacks. It has not run on Windows itself."""
+"""The command on a Python that lacks what Windows lacks. It has not run on Windows itself.
+
+test_referee.py calibrates and referees on this Python.
+"""
 
 import subprocess
 import sys
@@ -55,13 +58,6 @@ def test_help_lists_what_works(on_windows):
 @pytest.mark.process
 def test_version(on_windows):
     assert on_windows("--version") == f"sharkboard {version('sharkboard')}\n"
-
-
-@pytest.mark.process
-def test_a_table_is_calibrated_and_refereed(on_windows, shared):
-    table = shared / "footage/webcam"
-    on_windows("calibrate", "--video", table / "setup.mp4", "--spaces=24", "--fish=red,yellow,green,blue")
-    assert "blue" in on_windows("referee", table / "game2.mp4").lower().splitlines()[-1]
 
 
 @pytest.mark.parametrize("name", sorted(COMMANDS.keys() - ON_WINDOWS))

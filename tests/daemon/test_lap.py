@@ -1,6 +1,5 @@
 """The end of the set-up's lap, in the shared footage, which is rendered by other code than the simulator."""
 
-import json
 from itertools import pairwise
 
 import pytest
@@ -9,9 +8,10 @@ from sharkboard.runtime.motion import has_motion, thumbnail
 from sharkboard.services.setup.flow import LAP_REST_SECONDS
 from sharkboard.services.setup.lap import LapWatcher
 from sharkboard.simulator.table import SimulatedTable
-from sharkvision.learning import calibrate
+from sharkvision.calibration import load_calibration
 from sharkvision.observer import Observer
 from sharkvision.sources.video import VideoFile
+from tests.prelearned import calibration_file
 
 pytestmark = pytest.mark.slow
 
@@ -22,22 +22,18 @@ def longest_stand(moves):
 
 @pytest.mark.parametrize("name", ["tripod", "webcam"])
 def test_the_lap_ends_at_the_start_line_and_noise_is_no_motion(shared, name):
-    watcher, ends, opening, moves = LapWatcher(), [], [], []
-
-    def watched(film):
-        for number, frame in enumerate(film):
-            if frame.t < 1:
-                opening.append(thumbnail(frame.image))
-            if number % 2 == 0 and not ends:
-                watcher.see(frame)
-                moves.append(watcher.moved_at)
-                ends.extend([frame] * watcher.completed)
-            yield frame
-
-    folder = shared / "footage" / name
-    table = json.loads((folder / "table.json").read_text())
-    board = calibrate(watched(VideoFile(folder / "setup.mp4")), table["spaces"], table["fish"])
-    assert abs(board.track.ahead(Observer(board).see(ends[0]).shark.mouth, 0)) < 0.7
+    folder, watcher, opening, moves = shared / "footage" / name, LapWatcher(), [], []
+    for number, frame in enumerate(VideoFile(folder / "setup.mp4")):
+        if frame.t < 1:
+            opening.append(thumbnail(frame.image))
+        if number % 2 == 0:
+            watcher.see(frame)
+            moves.append(watcher.moved_at)
+        if watcher.completed:
+            break
+    board = load_calibration(calibration_file(folder))
+    assert watcher.completed
+    assert abs(board.track.ahead(Observer(board).see(frame).shark.mouth, 0)) < 0.7
     assert longest_stand(moves) < LAP_REST_SECONDS
     assert not any(has_motion(opening[0], later) for later in opening)
 

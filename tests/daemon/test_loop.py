@@ -147,15 +147,16 @@ def test_a_doubt_stops_the_shark_and_leaves_a_picture_from_above(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_game_left_paused_stops_working_and_writing_and_then_goes_on(tmp_path):
+def test_a_game_left_paused_stops_working_and_writing_and_then_goes_on(tmp_path, monkeypatch):
+    monkeypatch.setattr("sharkboard.runtime.loop.LONG_PAUSE_SECONDS", 10)
     picture = tmp_path / "doubt.jpg"
-    with night(drawn=True, picture=picture) as table:
+    with night(drawn=True, fast_start=True, picture=picture) as table:
         loop, events = table.loop, table.events
         loop.rig._simulation = replace(loop.rig._simulation, answers=False)
         start(loop)
         loop.submit(RaiseDoubt("red"))
         loop.submit(Pause())
-        step_for(loop, 62)
+        step_for(loop, 12)
         picture.unlink()
         step_for(loop, 60)
         assert (loop.game.phase, loop.busy, picture.exists()) == (Phase.PAUSED, False, False)
@@ -180,13 +181,13 @@ def test_an_exception_in_vision_stops_the_motor_and_vision_begins_anew(monkeypat
         table.until(lambda: table.rig.electrics.pin_high, 10)
 
 
-@pytest.mark.parametrize("told", [True, False])
+@pytest.mark.parametrize("reported", [True, False])
 @pytest.mark.slow
-def test_a_lap_does_not_run_without_frames(monkeypatch, told):
+def test_a_lap_does_not_run_without_frames(monkeypatch, reported):
     with night(drawn=True) as table:
         advance = table.rig.advance
         monkeypatch.setattr(table.rig, "advance", lambda busy: (advance(busy)[0], []))
-        if told:
+        if reported:
             monkeypatch.setattr(table.rig, "camera_problem", lambda: Problem("camera_lost", "Unplugged."))
         monkeypatch.setattr(table.rig, "ready_for", lambda *_: table.loop.now > 6)
         table.ask("setup", action="begin")

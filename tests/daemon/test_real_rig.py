@@ -30,7 +30,6 @@ from sharkboard.speech import voice
 from sharkvision.calibration import load_calibration, save_calibration
 from sharkvision.errors import VisionError
 from sharkvision.frame import Frame
-from sharkvision.learning import calibrate
 from sharkvision.sighting import Sighting
 from tests.vision.sources.fixtures import eventually, rpicam, usb_ports  # noqa: F401
 from tests.vision.table import calibration
@@ -101,10 +100,11 @@ def test_a_camera_that_stalls_pauses_the_game_and_is_picked_up_again(monkeypatch
 
 @pytest.mark.slow
 def test_a_calibration_saved_by_another_program_is_taken_up_between_games(monkeypatch, tmp_path):
-    table = SimulatedTable(0, ("red", "white", "green", "blue"), players=("red", "blue"))
+    table, usual = SimulatedTable(0, players=("red", "blue")), calibration()
     path, events = tmp_path / "board.json", []
     voice._synthesise.cache_clear()
-    learned, camera = calibrate(table.setup_frames(), 24, tuple(table.track.starts)), Camera(table)
+    fish = {"white" if colour == "yellow" else colour: piece for colour, piece in usual.fish.items()}
+    learned, camera = replace(usual, fish=fish), Camera(table)
     monkeypatch.setattr(real_rig, "open_camera", lambda *_, **__: nullcontext(camera))
     with (
         wiring.open_loop(Settings(**SILENT), None, tolerant=True) as loop,

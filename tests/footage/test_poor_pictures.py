@@ -9,10 +9,8 @@ import pytest
 
 from sharkboard.cli.referee import referee
 from sharkvision.board.aiming import check_aim
-from sharkvision.calibration import save_calibration
-from sharkvision.learning import calibrate
-from sharkvision.learning.keyframes import PER_SECOND
 from sharkvision.sources.video import VideoFile
+from tests.prelearned import calibration_file
 from tools.footage.ffmpeg import has_ffmpeg
 
 pytestmark = pytest.mark.film
@@ -30,12 +28,11 @@ NAMED = {
 def test_each_poor_film_has_its_flaw_named_at_once_and_nothing_called(shared, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr("sharkboard.cli.referee.exit_on_signals", lambda: None)
     subprocess.run(["bash", shared / "faults/films/make.sh", tmp_path], check=True)
-    set_up = VideoFile(shared / "footage/webcam/setup.mp4").frames(PER_SECOND)
-    save_calibration(calibrate(set_up, None, None), tmp_path / "board.json")
+    board = calibration_file(shared / "footage/webcam")
     assert {film.stem for film in tmp_path.glob("*.mp4")} == set(NAMED)
 
     def calls(name):
-        referee(tmp_path / f"{name}.mp4", tmp_path / "board.json", json_lines=True)
+        referee(tmp_path / f"{name}.mp4", board, json_lines=True)
         events = map(json.loads, capsys.readouterr().out.splitlines())
         return [event for event in events if event["event"] not in ("start", "moved")]
 

@@ -9,6 +9,8 @@ import sys
 import pytest
 
 from sharkboard.cli.main import main
+from sharkvision.calibration import load_calibration
+from tests.prelearned import calibration_file
 
 pytestmark = pytest.mark.film
 
@@ -51,14 +53,14 @@ def sharkboard(monkeypatch, tmp_path):
 
 
 @pytest.fixture
-def score(shared, scorer, sharkboard, tmp_path):
+def score(shared, scorer, sharkboard):
     """Learns a table unaided, and scores each of its games."""
 
     def run(table):
         folder = shared / "footage" / table
-        board, facts = tmp_path / f"{folder.name}.json", json.loads((folder / "table.json").read_text())
-        found = json.loads(sharkboard("calibrate", "--video", folder / "setup.mp4", "--out", board, "--json"))
-        assert (found["spaces"], set(found["starts"])) == (facts["spaces"], set(facts["fish"])), table
+        board, facts = calibration_file(folder), json.loads((folder / "table.json").read_text())
+        track = load_calibration(board).track
+        assert (track.spaces, set(track.starts)) == (facts["spaces"], set(facts["fish"])), table
         for path in sorted(folder.glob("game*.json")):
             truth = json.loads(path.read_text())
             output = sharkboard("referee", path.with_suffix(".mp4"), "--calibration", board, "--json")

@@ -11,7 +11,9 @@ from sharkboard.power.progress import Position
 from sharkboard.settings.power import MeterSettings, MotorSettings, PowerSettings
 from sharkboard.simulator.electrics import WIRED, Electrics, Fault
 from sharkboard.simulator.toy import Toy
-from tools.games.recorded import calibrated, judge, sightings_in
+from sharkvision.calibration import load_calibration
+from tests.prelearned import calibration_file
+from tools.games.recorded import judge, sightings_in
 
 NO_METER = PowerSettings(motor=MotorSettings(kind="gpio"), meter=MeterSettings(kind="none"))
 
@@ -100,10 +102,11 @@ def test_cells_are_not_called_spent_for_the_peak_of_the_cam():
     assert used_up(steps=True) == pytest.approx(used_up(steps=False), abs=0.012)
 
 
-@pytest.mark.process
+@pytest.mark.film
 def test_no_guard_trips_on_the_film_of_the_patent_s_shark_and_its_start_is_seen(shared):
     table = shared / "footage/rough/patent"
-    calibration, truth = calibrated(table), json.loads((table / "game3.json").read_text())
+    calibration = load_calibration(calibration_file(table))
+    truth = json.loads((table / "game3.json").read_text())
     found = judge(sightings_in(table / "game3.mp4", calibration), calibration.track, truth)
     assert (found["trips"], found["false_stops"]) == ([], 0)
     assert 0 < found["start_seen_after"] < 1.5

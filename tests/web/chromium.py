@@ -9,10 +9,12 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
+SHELL = "chromium-headless-shell"  # It has no windows, which cost a second of CPU time in each test.
+
 
 def find(playwright):
     own = playwright.chromium.executable_path
-    found = shutil.which("chromium") or shutil.which("chromium-browser")
+    found = next(filter(None, map(shutil.which, (SHELL, "chromium", "chromium-browser"))), None)
     return found or (own if Path(own).exists() else None)
 
 
@@ -27,7 +29,7 @@ def install():
     ways = [[[sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"]]]
     if os.geteuid() == 0 and shutil.which("apt-get"):
         apt = ["apt-get", "-qq", "-o", "DPkg::Lock::Timeout=120"]
-        ways.insert(0, [[*apt, "update"], [*apt, "install", "-y", "--no-install-recommends", "chromium"]])
+        ways.insert(0, [[*apt, "update"], [*apt, "install", "-y", "--no-install-recommends", SHELL]])
     return any(all(subprocess.run(command).returncode == 0 for command in way) for way in ways)
 
 

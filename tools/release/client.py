@@ -83,7 +83,7 @@ class Client:
         end = time.monotonic() + TIMEOUT_SECONDS
         while not condition(status := self.ask("status")):
             assert time.monotonic() < end, f"{step} never came: {status}"
-            time.sleep(0.02)
+            time.sleep(0.05)
         self.note(step, "", status)
         return status
 
