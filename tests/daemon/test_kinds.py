@@ -75,8 +75,8 @@ def test_the_button_starts_survival_after_a_restart_and_the_record_is_spoken_in_
         table.play(players=1, pace="fast")
         shorter, longer, other_pace = (verdict.seconds for verdict in of_kind(table.events, Lasted))
         assert max(shorter, other_pace) < longer > record > shorter
-        told = [(one.seconds, one.beaten) for one in of_kind(table.events, Record)]
-        assert told == [(record, False), (longer, True), (other_pace, True)]
+        emitted = [(one.seconds, one.beaten) for one in of_kind(table.events, Record)]
+        assert emitted == [(record, False), (longer, True), (other_pace, True)]
         assert f"Familiens rekord er {record} sekunder." in table.said
         assert [(one["game"], one["pace"]) for one in table.ask("records")["records"]] == [
             (3, "normal"),
@@ -115,8 +115,8 @@ def test_a_small_player_is_called_by_name_and_events_carry_names():
         again = of_kind(table.events, CalledAgain)
         assert len(again) == sum(words.startswith("Åse!, red") for words in table.said) > 2
         assert of_kind(table.events, Reminder) == []
-        for told in (events, table.ask("game", id=1)["events"]):
-            moves = {(event["fish"], event.get("name")) for event in told if event["event"] == "moved"}
+        for emitted in (events, table.ask("game", id=1)["events"]):
+            moves = {(event["fish"], event.get("name")) for event in emitted if event["event"] == "moved"}
             assert moves == {("red", "Åse"), ("blue", None)}
-            assert [event["names"] for event in told if event["event"] == "start"] == [{"red": "Åse"}]
+            assert [event["names"] for event in emitted if event["event"] == "start"] == [{"red": "Åse"}]
         assert "Red (Åse) is called again." in [event["text"] for event in events]

@@ -45,7 +45,7 @@ class Lockstep:
 @pytest.mark.slow
 def test_a_real_curve_through_the_mock_chip_warns_and_then_stops_the_controller(shared):
     log = next(log for log in load_discharges(shared) if log.load == 0.5)
-    quicker, told = 20, []
+    quicker, notices = 20, []
     with open_loop(simulated_settings(camera={"source": "none"}), Simulation(0), aloud=False) as loop:
         electrics = loop.rig.electrics
 
@@ -54,15 +54,15 @@ def test_a_real_curve_through_the_mock_chip_warns_and_then_stops_the_controller(
 
         electrics.measure = lambda: (2 * cell_volts(), 0.5 * electrics.pin_high)
         loop.listeners.append(
-            lambda event: isinstance(event, Notice) and told.append((event.kind, cell_volts()))
+            lambda event: isinstance(event, Notice) and notices.append((event.kind, cell_volts()))
         )
         loop.submit(RunShark(590))
         while not electrics.pin_high:
             loop.step()
         while electrics.pin_high:
             loop.step()
-        assert [kind for kind, _ in told] == ["battery_low", "battery_flat"]
-        assert [volts for _, volts in told] == pytest.approx([1.035, 1.0], abs=0.011)
+        assert [kind for kind, _ in notices] == ["battery_low", "battery_flat"]
+        assert [volts for _, volts in notices] == pytest.approx([1.035, 1.0], abs=0.011)
         again = loop.submit(RunShark(5))
         loop.step()
         with pytest.raises(RefusedError, match="spent"):

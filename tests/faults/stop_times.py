@@ -5,14 +5,14 @@ import sys
 from tests.faults.table import FAULTS, SERIAL_FAULTS, wired_table
 
 REPEATS = 3
-PATIENCE_SECONDS = 3
+TIMEOUT_SECONDS = 3
 PICO_LIMIT_SECONDS = 0.5
 
 
 def measure(meter, fault):
     with wired_table(meter) as table:
         table.play()
-        return table.time_to_off(FAULTS[fault], PATIENCE_SECONDS)
+        return table.time_to_off(FAULTS[fault], TIMEOUT_SECONDS)
 
 
 def main(faults):

@@ -64,15 +64,15 @@ class WiredTable:
     def order(self, what):
         self.process.stdin.write(what.encode())
 
-    def time_to_off(self, cause, patience):
+    def time_to_off(self, cause, timeout):
         """Seconds until the motor was off and which switch opened first, or None if it ran on."""
         began = time.monotonic()
         began = cause(self) or began
-        while self.motor_on and time.monotonic() < began + patience:
+        while self.motor_on and time.monotonic() < began + timeout:
             time.sleep(0.01)
         time.sleep(0.05)
         offs = [(t, "pin") for t, level in self.levels if not level]
-        offs += [(t, "permit") for t in self.board.told("permit off")] if self.permit_counts else []
+        offs += [(t, "permit") for t in self.board.times_of("permit off")] if self.permit_counts else []
         return min(((t - began, switch) for t, switch in offs if t >= began), default=None)
 
     def stall(self):

@@ -13,17 +13,18 @@ from sharkboard.protocol.client import ask, running_daemon
 from sharkboard.simulator.electrics import Electrics
 from tests.faults.table import DEATHS, EXITS, FAULTS, wired_table
 from tests.firmware.board import eventually
+from tests.prelearned import COMMAND
 
 pytestmark = pytest.mark.process
 
-PATIENCE_SECONDS = 5
+TIMEOUT_SECONDS = 5
 
 
 @pytest.mark.parametrize("way_out", EXITS)
 def test_every_way_out_leaves_the_pin_low(way_out):
     with wired_table("mcp3008") as table:
         table.play()
-        assert table.time_to_off(EXITS[way_out], PATIENCE_SECONDS)
+        assert table.time_to_off(EXITS[way_out], TIMEOUT_SECONDS)
         if way_out == "exception in another thread":
             eventually(lambda: ask("status")["phase"] == "paused")
         else:
@@ -35,14 +36,14 @@ def test_every_way_out_leaves_the_pin_low(way_out):
 def test_the_pico_stops_a_motor_whose_pin_stays_high(death):
     with wired_table("pico") as table:
         table.play()
-        assert table.time_to_off(DEATHS[death], PATIENCE_SECONDS)[1] == "permit"
+        assert table.time_to_off(DEATHS[death], TIMEOUT_SECONDS)[1] == "permit"
         assert table.pin_high
         if death == "SIGSTOP":
-            starts = len(table.board.told("permit on"))
+            starts = len(table.board.times_of("permit on"))
             table.process.send_signal(signal.SIGCONT)
             eventually(lambda: ask("status")["phase"] == "paused")
             assert not table.pin_high
-            assert len(table.board.told("permit on")) == starts
+            assert len(table.board.times_of("permit on")) == starts
 
 
 @pytest.mark.parametrize(
@@ -59,7 +60,7 @@ def test_the_pico_stops_a_motor_whose_pin_stays_high(death):
 def test_a_fault_stops_the_motor_and_pauses_the_game(meter, fault, reasons):
     with wired_table(meter) as table:
         table.play()
-        assert table.time_to_off(FAULTS[fault], PATIENCE_SECONDS)
+        assert table.time_to_off(FAULTS[fault], TIMEOUT_SECONDS)
         if reasons:
             assert eventually(lambda: ask("status")["pause_reason"]) in reasons
         time.sleep(0.5)
@@ -87,15 +88,14 @@ def test_motor_stop_ends_a_frozen_daemon(monkeypatch):
         eventually(lambda: not table.pin_high)
 
 
-def test_a_simulated_daemon_owns_up_and_hides_no_real_run_from_motor_stop(monkeypatch):
+def test_a_simulated_daemon_says_so_and_hides_no_real_run_from_motor_stop(monkeypatch):
     monkeypatch.setattr("sharkboard.devices.pins.open_pins", lambda library: Electrics().pins)
     with wired_table("mcp3008", ["motor", "run", "200"]) as table:
-        command = [sys.executable, "-c", "from sharkboard.cli.main import main; main()"]
-        daemon = subprocess.Popen([*command, "daemon", "--simulate", "--listen", "none"])
+        daemon = subprocess.Popen([*COMMAND, "daemon", "--simulate", "--listen", "none"])
         try:
             eventually(running_daemon, seconds=60)
-            told = subprocess.run([*command, "battery", "status"], capture_output=True, timeout=60)
-            assert b"This is a simulation" in told.stderr
+            done = subprocess.run([*COMMAND, "battery", "status"], capture_output=True, timeout=60)
+            assert b"This is a simulation" in done.stderr
             eventually(lambda: table.levels, seconds=60)
             assert halt.halt(None)[1].text == "GPIO17 is off."
             assert table.process.wait(10) == 128 + signal.SIGTERM

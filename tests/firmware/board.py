@@ -44,7 +44,7 @@ class Board:
             shutil.copy(firmware, self.flash / "main.py")
         self.port = folder / "pico"
         self.events = []
-        """The time and the words of all that the stand-in hardware has told."""
+        """The time and the words of all that the stand-in hardware has reported."""
         self.permit = self.garbling = self.hung = self._closing = self._resetting = False
         self.pi_switch = True
         self.volts, self.motor_amps = 3.0, 0.2
@@ -90,7 +90,7 @@ class Board:
             )
             os.set_blocking(self._process.stderr.fileno(), False)
 
-    def told(self, words):
+    def times_of(self, words):
         return [t for t, what in self.events if what == words]
 
     def close(self):

@@ -41,7 +41,7 @@ def start(board, meter):
     beat(meter, PermitCommand.OFF)
     beat(meter, PermitCommand.CLEAR)
     beat(meter, PermitCommand.RUN)
-    eventually(lambda: board.told("permit on"))
+    eventually(lambda: board.times_of("permit on"))
 
 
 def test_it_measures_volts_and_amps(board, meter):
@@ -63,10 +63,10 @@ def test_the_permit_lapses_and_stays_off_until_the_host_has_cleared_it(board, me
     trips = [beat(meter, wish).trip for wish in (PermitCommand.CLEAR, PermitCommand.OFF, PermitCommand.RUN)]
     assert trips == [Alert.LEASE_LAPSED, None, None]
     assert meter.trip is Alert.LEASE_LAPSED
-    assert len(board.told("permit on")) == 1
+    assert len(board.times_of("permit on")) == 1
     beat(meter, PermitCommand.CLEAR)
     assert beat(meter, PermitCommand.RUN).trip is None
-    eventually(lambda: len(board.told("permit on")) == 2)
+    eventually(lambda: len(board.times_of("permit on")) == 2)
 
 
 def test_it_cuts_an_over_current_by_itself(board, meter):
@@ -92,8 +92,8 @@ def test_hung_firmware_is_reset_by_the_watchdog_and_does_not_resume(board, meter
     start(board, meter)
     board.hung = True
     board.update_inputs()
-    eventually(lambda: len(board.told("interrupt off")) == 2)
-    assert board.told("reset")
+    eventually(lambda: len(board.times_of("interrupt off")) == 2)
+    assert board.times_of("reset")
     assert beat(meter, PermitCommand.RUN).trip is Alert.PICO_RESET
     assert not board.permit
 
@@ -105,7 +105,7 @@ def test_one_heartbeat_repeated_keeps_nothing_alive(board):
             + heartbeat(PermitCommand.CLEAR, 1, trip=1)
             + heartbeat(PermitCommand.RUN, 2)
         )
-        eventually(lambda: board.told("permit on"))
+        eventually(lambda: board.times_of("permit on"))
         eventually(lambda: not board.permit, meanwhile=lambda: port.write(heartbeat(PermitCommand.RUN, 2)))
 
 
@@ -114,7 +114,7 @@ def test_another_version_gets_the_firmwares_version_and_no_permit(board):
         port.timeout = 5
         port.write(frame("1 beat 1 0 0") + frame("1 beat 2 1 0"))
         assert port.readline() == frame("2 version")[1:]
-    assert not board.told("permit on")
+    assert not board.times_of("permit on")
 
 
 def test_fuzzed_lines_get_no_permit_no_answer_and_no_crash(board):
@@ -158,7 +158,7 @@ def test_the_drive_reconnects_after_a_replug_and_waits_for_a_person(board):
         assert drive.arm() is Alert.METER_LOST
         board.plug()
         eventually(lambda: drive.status().battery.state is PackState.GOOD, meanwhile=step)
-        assert len(board.told("permit on")) == 1
+        assert len(board.times_of("permit on")) == 1
         resume()
 
 
@@ -168,11 +168,11 @@ def test_the_drive_reconnects_after_a_replug_and_waits_for_a_person(board):
 def test_install_copies_the_file_and_starts_it(tmp_path, firmware):
     with closing(Board(tmp_path, firmware)) as board:
         if firmware:
-            eventually(lambda: board.told("interrupt off"))
+            eventually(lambda: board.times_of("interrupt off"))
             (board.flash / "main.py").write_text("an older file")
         before = {None: None, RELEASED_FIRMWARE: "1", firmware_file(): "2"}[firmware]
         assert firmware_version(on_port(board), timeout=10 if firmware else 0.3) == before
         assert install_firmware(on_port(board)) == str(board.port)
         assert (board.flash / "main.py").read_bytes() == firmware_file().read_bytes()
-        assert len(board.told("reset")) == 1
-        assert not board.told("permit on")
+        assert len(board.times_of("reset")) == 1
+        assert not board.times_of("permit on")

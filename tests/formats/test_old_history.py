@@ -40,9 +40,9 @@ def as_released(scoreboard):
 
 def test_it_gives_the_same_scoreboard_stories_and_a_suggestion(table):
     assert as_released(table.ask("scoreboard")) == RELEASED
-    told = table.ask("game", id=1)["story"]
-    assert (told["leads"], told["escape"], len(told["eaten"])) == ({}, None, 1)
-    assert all(1 < reaction["seconds"] < 3 for reaction in told["reactions"].values())
+    story = table.ask("game", id=1)["story"]
+    assert (story["leads"], story["escape"], len(story["eaten"])) == ({}, None, 1)
+    assert all(1 < reaction["seconds"] < 3 for reaction in story["reactions"].values())
     table.ask("choose", names={"red": "Åse", "blue": "Bo"})
     assert table.ask("suggestion") == {"games": 5, "head_start": {}}
 

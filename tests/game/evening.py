@@ -64,9 +64,9 @@ class Evening:
 
     @property
     def verdicts(self):
-        return [e.fish if isinstance(e, Winner) else e.between for e in self.told(Winner | Draw)]
+        return [e.fish if isinstance(e, Winner) else e.between for e in self.events_of(Winner | Draw)]
 
-    def told(self, kind):
+    def events_of(self, kind):
         return [event for event in self.events if isinstance(event, kind)]
 
     def tick(self):
@@ -129,9 +129,9 @@ class Evening:
         self.call(Moved(self.now, fish, self.game.chase.throws.steps[fish] + spaces, shoved))
 
     def next_roll(self):
-        count = len(self.told(Roll))
-        self.until(lambda: len(self.told(Roll)) > count)
-        return self.told(Roll)[-1]
+        count = len(self.events_of(Roll))
+        self.until(lambda: len(self.events_of(Roll)) > count)
+        return self.events_of(Roll)[-1]
 
     def obey(self, roll):
         for fish in roll.colours:

@@ -31,7 +31,7 @@ def test_times_of_covering_are_compared_and_not_those_of_the_calls(window, verdi
     evening.swallow("blue")
     evening.call(Eaten(evening.now, "red", covered_at, confidence=0.8))
     assert evening.verdicts == [verdict]
-    assert ("blue" in [eaten.fish for eaten in evening.told(Eaten)]) == (verdict != "blue")
+    assert ("blue" in [eaten.fish for eaten in evening.events_of(Eaten)]) == (verdict != "blue")
 
 
 @pytest.mark.parametrize(("answer", "verdict"), [(MarkEaten(), ("red", "blue")), (Spare(), "blue")])
@@ -104,7 +104,7 @@ def test_a_game_whose_verdict_was_corrected_goes_on_only_at_a_persons_word():
 def test_a_spared_fish_that_never_shows_again_wins_only_if_people_say_so(answer, winner):
     evening = under_way("red", "blue")
     evening.unclear("red")
-    evening.until(lambda: evening.told(Spared))
+    evening.until(lambda: evening.events_of(Spared))
     evening.until(lambda: evening.motor)
     evening.wait(5)
     evening.swallow("blue")
@@ -157,7 +157,7 @@ def test_anyone_may_raise_a_doubt_and_two_are_asked_in_turn():
     evening.say(RaiseDoubt("blue"))
     evening.say(MarkEaten())
     evening.say(Spare())
-    assert [doubt.fish for doubt in evening.told(Doubt)] == ["green", "blue"]
+    assert [doubt.fish for doubt in evening.events_of(Doubt)] == ["green", "blue"]
     assert evening.alive == ("red", "yellow", "blue")
 
 
@@ -181,8 +181,8 @@ def test_a_hand_that_comes_back_after_a_doubt_starts_the_countdown_again():
     assert not evening.motor
     evening.hands = False
     evening.until(lambda: evening.motor)
-    assert [count.left for count in evening.told(Countdown)][-3:] == [3, 2, 1]
-    assert [notice.kind for notice in evening.told(Notice)] == ["hands_off"]
+    assert [count.left for count in evening.events_of(Countdown)][-3:] == [3, 2, 1]
+    assert [notice.kind for notice in evening.events_of(Notice)] == ["hands_off"]
 
 
 def test_hands_that_stay_for_a_minute_leave_the_start_to_a_person():
@@ -206,7 +206,7 @@ def test_a_referee_that_only_suggests_puts_nobody_out():
     evening = under_way(suggest_only=True)
     evening.swallow("red")
     evening.wait(1)
-    assert [(doubt.fish, doubt.why) for doubt in evening.told(Doubt)] == [("red", "suggested")]
+    assert [(doubt.fish, doubt.why) for doubt in evening.events_of(Doubt)] == [("red", "suggested")]
     evening.wait(20)
     assert evening.alive == BOX
 

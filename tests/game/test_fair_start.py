@@ -66,15 +66,15 @@ def test_a_head_start_is_no_move_and_a_forgotten_one_gets_a_reminder():
     evening = Evening(TWO, referee=Referee, head_start="red=3,blue=2")
     evening.put("red", 8.5)
     evening.start().wait(1)
-    assert [(told.kind, told.fish) for told in evening.told(Reminder)] == [("head_start", "blue")]
-    assert "red" not in [move.fish for move in evening.told(Moved)]
+    assert [(told.kind, told.fish) for told in evening.events_of(Reminder)] == [("head_start", "blue")]
+    assert "red" not in [move.fish for move in evening.events_of(Moved)]
 
 
 @pytest.mark.parametrize("motor", [False, True])
 def test_the_voice_never_sends_hands_to_the_board_before_a_countdown(motor):
     evening = Evening(TWO, motor=motor, head_start="red=3")
     evening.say(Start())
-    assert [told.spaces for told in evening.told(HeadStarts)] == ([] if motor else [{"red": 3}])
+    assert [told.spaces for told in evening.events_of(HeadStarts)] == ([] if motor else [{"red": 3}])
 
 
 @pytest.mark.slow
@@ -86,7 +86,7 @@ def test_the_dice_for_the_young_are_fair_and_have_only_the_colours_that_are_in()
         evening.start().swallow("green")
         evening.events.clear()
         evening.wait(40)
-        faces.update(face for roll in evening.told(Roll) for face in roll.colours)
+        faces.update(face for roll in evening.events_of(Roll) for face in roll.colours)
     assert set(faces) == set(TWO)
     assert abs(faces["red"] - faces["blue"]) < 3 * faces.total() ** 0.5
 
@@ -102,5 +102,5 @@ def test_a_small_player_is_called_again_once_and_only_if_the_fish_stands_untouch
     elif meanwhile == "a hand":
         evening.view.at = lambda place, lane: Patch(0.5, 0, 0.5, 0.5)
     evening.wait(8)
-    again = [(told.fish, told.spaces, round(told.t - thrown)) for told in evening.told(CalledAgain)]
+    again = [(told.fish, told.spaces, round(told.t - thrown)) for told in evening.events_of(CalledAgain)]
     assert again == ([("red", 2, 3)] if meanwhile == "nothing" else [])

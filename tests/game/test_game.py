@@ -20,7 +20,7 @@ def test_blindness_pauses_within_half_a_second_and_a_person_resumes(what, reason
         evening.say(Resume())
     setattr(evening, what, True)
     evening.wait(10)
-    assert [notice.kind for notice in evening.told(Notice)] == [reason, "camera_back"]
+    assert [notice.kind for notice in evening.events_of(Notice)] == [reason, "camera_back"]
     assert not evening.motor
     evening.say(Resume())
     assert evening.until(lambda: evening.motor) >= 3
@@ -50,7 +50,7 @@ def test_the_countdown_waits_until_it_can_be_heard():
     evening.speaker_free = False
     evening.say(Start())
     evening.wait(5)
-    assert evening.told(Countdown) == []
+    assert evening.events_of(Countdown) == []
 
 
 @pytest.mark.parametrize("command", [Pause(), Stop()])
@@ -105,25 +105,25 @@ def test_with_no_motor_game_after_game_starts_when_the_shark_is_seen_to_move():
     assert (evening.phase, evening.verdicts) == (Phase.OVER, ["blue"])
     for evening.switched_on in (False, True):
         evening.wait(3.5)
-    assert len(evening.told(Started)) == 2
-    assert evening.told(Countdown) == []
+    assert len(evening.events_of(Started)) == 2
+    assert evening.events_of(Countdown) == []
 
 
 def test_with_no_motor_the_dice_wait_while_the_shark_is_switched_off():
     evening = untouched_toy()
     evening.switched_on = False
     evening.wait(20)
-    assert len(evening.told(Roll)) == 1
+    assert len(evening.events_of(Roll)) == 1
     evening.switched_on = True
     evening.next_roll()
-    assert len(evening.told(Started)) == 1
+    assert len(evening.events_of(Started)) == 1
 
 
 def test_with_no_motor_a_game_that_is_left_ends():
     evening = untouched_toy()
     evening.switched_on = False
     evening.wait(64)
-    assert len(evening.told(Stopped)) == 1
+    assert len(evening.events_of(Stopped)) == 1
 
 
 def test_a_shark_pushed_by_hand_or_alone_with_one_fish_starts_no_game():
@@ -140,7 +140,7 @@ def test_dice_that_were_never_learned_refuse_the_game_however_it_starts():
         table.say(Start())
     table.switched_on = True
     table.wait(3)
-    assert (table.phase, [notice.kind for notice in table.told(Notice)]) == (Phase.IDLE, ["no_dice"])
+    assert (table.phase, [notice.kind for notice in table.events_of(Notice)]) == (Phase.IDLE, ["no_dice"])
 
 
 def test_the_untouched_toy_plays_through_late_frames_but_not_a_lost_camera():
@@ -151,7 +151,7 @@ def test_the_untouched_toy_plays_through_late_frames_but_not_a_lost_camera():
     evening.wait(2)
     evening.filming = True
     evening.wait(2)
-    assert (evening.phase, evening.told(Notice)) == (Phase.PLAYING, [])
+    assert (evening.phase, evening.events_of(Notice)) == (Phase.PLAYING, [])
     evening.filming = False
     assert evening.until(lambda: evening.phase is Phase.PAUSED) < 3.2
     assert evening.game.pause_reason == "camera_lost"
@@ -159,4 +159,4 @@ def test_the_untouched_toy_plays_through_late_frames_but_not_a_lost_camera():
     evening.wait(0.5)
     evening.say(Resume())
     evening.wait(0.5)
-    assert (evening.phase, evening.told(Notice)[-1].kind) == (Phase.WAITING, "switch_on")
+    assert (evening.phase, evening.events_of(Notice)[-1].kind) == (Phase.WAITING, "switch_on")

@@ -33,17 +33,17 @@ def test_the_next_round_waits_for_a_persons_word_and_a_whole_countdown():
         evening.say(Resume())
     evening.say(Start())
     assert evening.until(lambda: evening.motor) >= 3
-    assert [count.left for count in evening.told(Countdown)] == [3, 2, 1] * 2
+    assert [count.left for count in evening.events_of(Countdown)] == [3, 2, 1] * 2
 
 
 def test_survival_goes_on_to_the_last_fish_and_counts_no_pause():
     evening = Evening(TWO, game="survival").start()
     evening.wait(5)
     evening.swallow("red")
-    rolls = len(evening.told(Roll))
+    rolls = len(evening.events_of(Roll))
     evening.wait(10)
     assert evening.motor
-    assert len(evening.told(Roll)) > rolls
+    assert len(evening.events_of(Roll)) > rolls
     evening.swallow("blue")
     evening.wait(20)
     evening.game.use_outcome(Outcome(TWO, still_in=("blue",)), evening.now)
@@ -51,8 +51,11 @@ def test_survival_goes_on_to_the_last_fish_and_counts_no_pause():
     evening.until(lambda: evening.motor)
     evening.wait(5)
     evening.swallow("blue")
-    assert [(verdict.team, verdict.seconds) for verdict in evening.told(Lasted)] == [(TWO, 15), (TWO, 20)]
-    assert (evening.motor, evening.told(Winner | Draw), len(evening.told(Eaten))) == (False, [], 3)
+    assert [(one.team, one.seconds) for one in evening.events_of(Lasted)] == [
+        (TWO, 15),
+        (TWO, 20),
+    ]
+    assert (evening.motor, evening.events_of(Winner | Draw), len(evening.events_of(Eaten))) == (False, [], 3)
 
 
 @pytest.mark.parametrize(
@@ -77,12 +80,12 @@ def test_the_last_throw_leaves_the_shark_a_whole_lap_within_five_minutes(pace, l
     evening = Evening(TWO, game="survival", young=True, pace=pace)
     evening.speed = 24 / lap
     began = evening.start().now
-    evening.until(lambda: evening.told(Notice), 300)
+    evening.until(lambda: evening.events_of(Notice), 300)
     mouth = evening.mouth
     evening.wait(began + 300 - evening.now)
-    (notice,) = evening.told(Notice)
+    (notice,) = evening.events_of(Notice)
     assert notice.kind == "no_more_throws"
-    assert began + 100 < evening.told(Roll)[-1].t < notice.t
+    assert began + 100 < evening.events_of(Roll)[-1].t < notice.t
     assert evening.mouth - mouth >= 24
 
 

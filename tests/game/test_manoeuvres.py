@@ -29,13 +29,13 @@ def test_parking_does_not_depend_on_speed_or_distance(speed, mouth):
     table.say(Park())
     table.until(lambda: table.phase is Phase.IDLE, 200)
     assert table.mouth % 24 == pytest.approx(2.9, abs=0.3)
-    assert len(table.told(Countdown)) == 3
+    assert len(table.events_of(Countdown)) == 3
 
 
 def test_a_shark_at_its_mark_stays_there():
     table = standing_at(23.8)
     table.say(Park())
-    assert (table.phase, table.told(Notice)[-1].kind) == (Phase.IDLE, "parked")
+    assert (table.phase, table.events_of(Notice)[-1].kind) == (Phase.IDLE, "parked")
 
 
 def test_a_fish_in_the_way_refuses_the_parking_or_ends_it():
@@ -49,7 +49,7 @@ def test_a_fish_in_the_way_refuses_the_parking_or_ends_it():
     table.put("red", 20.5)
     table.tick()
     assert table.now - put_down_at < 0.9
-    assert (table.motor, table.told(Notice)[-1].kind) == (False, "track_not_clear")
+    assert (table.motor, table.events_of(Notice)[-1].kind) == (False, "track_not_clear")
 
 
 @pytest.mark.parametrize("place", [12.2, 12.0, 11.85])
@@ -84,7 +84,7 @@ def test_a_test_bite_that_the_referee_misses_ends_soon_after_the_fish():
     table.say(TryBite())
     del table.fish["red"]
     table.until(lambda: table.phase is Phase.IDLE)
-    assert (round(table.mouth), table.told(Notice)[-1].kind) == (8, "bite_missed")
+    assert (round(table.mouth), table.events_of(Notice)[-1].kind) == (8, "bite_missed")
 
 
 @pytest.mark.parametrize(

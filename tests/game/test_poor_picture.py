@@ -22,7 +22,7 @@ def test_a_flaw_pauses_within_a_second_and_is_the_cause_for_as_long_as_it_lasts(
         assert evening.until(lambda: evening.phase is Phase.PAUSED) < 1
         evening.wait(1)
         assert not evening.motor
-        assert evening.game.blindness == evening.told(Notice)[-1].problem
+        assert evening.game.blindness == evening.events_of(Notice)[-1].problem
         assert evening.game.blindness.figures == {"cause": "colour_lost"}
     evening.wait(1)
-    assert (evening.game.blindness, evening.told(Notice)[-1].kind) == (None, "camera_back")
+    assert (evening.game.blindness, evening.events_of(Notice)[-1].kind) == (None, "camera_back")

@@ -13,24 +13,24 @@ def referee_a_recording(monkeypatch, *calls):
     scene = SimpleNamespace(track=TRACK)
     referee = ScriptedReferee()
     monkeypatch.setattr(recording, "Referee", lambda *_: referee)
-    game, told = recording.RecordedGame(scene), []
+    game, emitted = recording.RecordedGame(scene), []
     for t in (tenth / 10 for tenth in range(200)):
         scene.swimming, scene.players = t >= 0.5, ("red", "blue") if t >= 1 else ("red",)
         scene.swimming &= not 3 < t < 4  # to set off again starts no second game
         referee.calls = [call for call in calls if call.t == t]
-        told += game.watch(Sighting(t, Shark(0, 0.4, 3)))
-    return told
+        emitted += game.watch(Sighting(t, Shark(0, 0.4, 3)))
+    return emitted
 
 
 def test_a_recording_gives_the_lines_of_the_contract(monkeypatch):
-    told = referee_a_recording(
+    emitted = referee_a_recording(
         monkeypatch,
         Roll(2, ("red", "red"), ("red", "red"), "people"),
         Moved(3, "red", 2),
         Eaten(9, "blue", 8.8, confidence=0.95, frame_t=9),
         Eaten(12, "red", 12, confidence=0.95),
     )
-    assert json.loads(json.dumps([as_json(event) for event in told])) == [
+    assert json.loads(json.dumps([as_json(event) for event in emitted])) == [
         {"t": 1, "event": "start", "fish": ["red", "blue"]},
         {"t": 2, "event": "roll", "colours": ["red", "red"], "called": ["red", "red"], "by": "people"},
         {"t": 3, "event": "moved", "fish": "red", "steps": 2, "shoved": False},
@@ -38,7 +38,7 @@ def test_a_recording_gives_the_lines_of_the_contract(monkeypatch):
         | {"confidence": 0.95, "frame_t": 9},
         {"t": 9.3, "event": "winner", "fish": "red"},
     ]
-    assert [commentary(event) for event in told] == [
+    assert [commentary(event) for event in emitted] == [
         "The shark sets off after red and blue.",
         "Dice: red and red.",
         "Red moves to 2 from its start.",
@@ -48,14 +48,20 @@ def test_a_recording_gives_the_lines_of_the_contract(monkeypatch):
 
 
 def test_a_doubt_on_a_recording_is_settled_by_what_is_seen_next(monkeypatch):
-    told = referee_a_recording(
+    emitted = referee_a_recording(
         monkeypatch,
         Eaten(5, "blue", 5, confidence=0.9),
         Bite(5.2, "red", 5.2),
         Unclear(7.2, "red", 5.2),
         Spared(9, "red", "referee"),
     )
-    assert [(e.t, e.name) for e in told[1:]] == [(5, "eaten"), (7.2, "doubt"), (9, "spared"), (9, "winner")]
+    calls = [(event.t, event.name) for event in emitted[1:]]
+    assert calls == [
+        (5, "eaten"),
+        (7.2, "doubt"),
+        (9, "spared"),
+        (9, "winner"),
+    ]
 
 
 def test_every_kind_of_event_has_its_commentary():

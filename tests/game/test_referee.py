@@ -333,12 +333,12 @@ def test_a_second_game_has_the_fish_that_were_put_back_while_the_camera_was_away
     second = [
         replace(each, t=each.t + 20) for each in film(mouth=lambda t: steadily(max(t - 4, 0)), seconds=12)
     ]
-    told = [
+    emitted = [
         (event.name, event.t // 20, event.fish)
         for event in events_of(first_game + second)
         if event.name != "moved"
     ]
-    assert told == [
+    assert emitted == [
         (name, game, fish)
         for game in (0, 1)
         for name, fish in [("start", ("red", "blue")), ("eaten", "red"), ("winner", "blue")]
@@ -360,5 +360,5 @@ def test_an_eaten_fish_that_is_put_back_plays_again_within_a_second(measured):
 def test_a_game_that_ends_in_a_doubt_does_not_swallow_the_next():
     first_game = list(film(moved(2.8), during(2.7, 3.2), lambda t: min(steadily(t), 9), seconds=20))
     second = [replace(each, t=each.t + 30) for each in film(mouth=lambda t: steadily(max(t - 4, 0)))]
-    told = [event.name for event in events_of(first_game + second) if event.name != "moved"]
-    assert told == ["start", "doubt", "start", "eaten", "winner"]
+    emitted = [event.name for event in events_of(first_game + second) if event.name != "moved"]
+    assert emitted == ["start", "doubt", "start", "eaten", "winner"]

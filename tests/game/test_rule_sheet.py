@@ -14,12 +14,12 @@ from tools.games.playing import play
 
 
 def reminders(evening):
-    return [(reminder.kind, reminder.fish) for reminder in evening.told(Reminder)]
+    return [(reminder.kind, reminder.fish) for reminder in evening.events_of(Reminder)]
 
 
 @pytest.mark.parametrize("count", [2, 3, 4])
 def test_r1_two_to_four_play_with_the_fish_on_the_board(count):
-    assert Evening(BOX[:count]).start().told(Started)[0].fish == BOX[:count]
+    assert Evening(BOX[:count]).start().events_of(Started)[0].fish == BOX[:count]
 
 
 def test_r1_one_fish_is_no_game():
@@ -46,7 +46,7 @@ def test_r3_the_shark_is_switched_on_after_a_countdown_and_then_runs_by_itself()
     evening = Evening()
     evening.say(Start())
     assert evening.until(lambda: evening.motor) >= 3
-    assert [count.left for count in evening.told(Countdown)] == [3, 2, 1]
+    assert [count.left for count in evening.events_of(Countdown)] == [3, 2, 1]
     for _ in range(400):
         evening.tick()
         assert evening.motor
@@ -57,7 +57,7 @@ def test_r4_two_fair_dice_are_thrown_and_both_colours_called():
     for seed in range(60):
         evening = Evening(camera=False, pace="fast", seed=seed).start()
         evening.wait(20)
-        rolls += evening.told(Roll)
+        rolls += evening.events_of(Roll)
     assert all(roll.called == roll.colours and len(roll.called) == 2 for roll in rolls)
     pairs, expected = Counter(roll.colours for roll in rolls), len(rolls) / 16
     assert len(pairs) == 16
@@ -68,7 +68,7 @@ def test_r5_a_called_fish_moves_one_space_and_no_other_does():
     evening = Evening(dice="camera").start()
     evening.throw("red", "blue")
     evening.move("red")
-    assert [(m.fish, m.steps) for m in evening.told(Moved)] == [("red", 1)]
+    assert [(m.fish, m.steps) for m in evening.events_of(Moved)] == [("red", 1)]
     assert reminders(evening) == []
     evening.move("blue", 2)
     evening.move("green")
@@ -81,9 +81,9 @@ def test_r6_a_double_is_called_twice_and_is_worth_two_spaces():
     assert evening.next_roll().called == ("red", "red")
     evening.move("red")
     evening.wait(1)
-    assert len(evening.told(Roll)) == 1
+    assert len(evening.events_of(Roll)) == 1
     evening.move("red")
-    assert len(evening.told(Roll)) == 2
+    assert len(evening.events_of(Roll)) == 2
     assert reminders(evening) == []
 
 
@@ -91,9 +91,9 @@ def test_r7_the_dice_are_thrown_again_as_soon_as_the_fish_have_moved():
     evening = Evening().start()
     roll = evening.next_roll()
     evening.wait(2.5)
-    assert evening.told(Roll) == [roll]
+    assert evening.events_of(Roll) == [roll]
     evening.obey(roll)
-    assert len(evening.told(Roll)) == 2
+    assert len(evening.events_of(Roll)) == 2
 
 
 def test_r8_the_thrower_goes_on_after_their_own_fish_is_eaten():
@@ -102,9 +102,9 @@ def test_r8_the_thrower_goes_on_after_their_own_fish_is_eaten():
     evening.swallow(thrower)
     evening.throw("green", "blue")
     evening.wait(5)
-    assert evening.told(Roll)[0].called == ("green", "blue")
+    assert evening.events_of(Roll)[0].called == ("green", "blue")
     assert evening.game.chase.throws.thrower == thrower
-    assert evening.told(Turn) == []
+    assert evening.events_of(Turn) == []
 
 
 def test_r9_the_dice_pass_on_after_each_throw_and_its_moves():
@@ -113,9 +113,9 @@ def test_r9_the_dice_pass_on_after_each_throw_and_its_moves():
     for turns in range(4):
         evening.throw("red", "green")
         evening.move("red")
-        assert len(evening.told(Turn)) == turns
+        assert len(evening.events_of(Turn)) == turns
         evening.move("green")
-    assert [turn.fish for turn in evening.told(Turn)] == ["yellow", "green", "red", "yellow"]
+    assert [turn.fish for turn in evening.events_of(Turn)] == ["yellow", "green", "red", "yellow"]
 
 
 def test_r10_a_hand_left_on_the_board_gets_a_reminder_and_puts_nobody_out():
@@ -153,7 +153,7 @@ def close_the_mouth(evening, fish, to):
 def test_r11_a_fish_that_the_mouth_covers_completely_is_out():
     evening = with_red_nearest()
     close_the_mouth(evening, "red", to=1.6)
-    assert [eaten.fish for eaten in evening.told(Eaten)] == ["red"]
+    assert [eaten.fish for eaten in evening.events_of(Eaten)] == ["red"]
     assert evening.alive == BOX[1:]
 
 
@@ -162,7 +162,7 @@ def test_r12_a_fish_that_is_only_partly_covered_is_still_in():
     close_the_mouth(evening, "red", to=0.9)
     evening.wait(5)
     assert evening.alive == BOX
-    assert evening.told(Eaten | Doubt) == []
+    assert evening.events_of(Eaten | Doubt) == []
 
 
 def test_r13_an_eaten_fish_stays_eaten_even_if_it_is_put_back():
@@ -172,8 +172,8 @@ def test_r13_an_eaten_fish_stays_eaten_even_if_it_is_put_back():
     evening.move("red", 3)
     evening.swallow("red")
     assert evening.alive == BOX[1:]
-    assert len(evening.told(Eaten)) == 1
-    assert evening.told(Moved) == []
+    assert len(evening.events_of(Eaten)) == 1
+    assert evening.events_of(Moved) == []
 
 
 def test_r14_the_last_fish_wins_and_the_shark_stops():
@@ -209,10 +209,10 @@ def test_r16_a_doubt_stops_the_shark_and_agreement_eats_the_fish():
     evening = Evening().start()
     evening.wait(3)
     evening.unclear("red")
-    assert [doubt.fish for doubt in evening.told(Doubt)] == ["red"]
+    assert [doubt.fish for doubt in evening.events_of(Doubt)] == ["red"]
     assert not evening.motor
     evening.say(MarkEaten())
-    assert [(eaten.fish, eaten.by) for eaten in evening.told(Eaten)] == [("red", "people")]
+    assert [(eaten.fish, eaten.by) for eaten in evening.events_of(Eaten)] == [("red", "people")]
 
 
 def test_r16_without_agreement_the_fish_is_in_and_play_goes_on_once_the_hands_are_gone():
@@ -222,7 +222,7 @@ def test_r16_without_agreement_the_fish_is_in_and_play_goes_on_once_the_hands_ar
     evening.hands = True
     evening.swallow("red")  # The question is the players' now.
     evening.wait(20)
-    assert [(spared.fish, spared.by) for spared in evening.told(Spared)] == [("red", "silence")]
+    assert [(spared.fish, spared.by) for spared in evening.events_of(Spared)] == [("red", "silence")]
     assert not evening.motor
     evening.hands = False
     assert 3 <= evening.until(lambda: evening.motor) < 4.5

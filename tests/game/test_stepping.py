@@ -26,7 +26,7 @@ def test_an_untouched_toy_starts_between_two_hands_and_plays_on_through_its_rest
     assert table.phase is Phase.PLAYING
     table.hands = True
     table.wait(20)
-    assert (table.phase, len(table.told(Started)), table.told(Resumed)) == (Phase.PLAYING, 1, [])
+    assert (table.phase, len(table.events_of(Started)), table.events_of(Resumed)) == (Phase.PLAYING, 1, [])
     table.switched_on = False
     assert table.until(lambda: table.phase is Phase.WAITING) < 1 / table.speed + STOPPED_SECONDS
 

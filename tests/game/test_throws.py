@@ -59,7 +59,7 @@ def test_the_gentle_shark_rests_until_the_next_throw():
 def test_the_gentle_game_goes_on_when_the_pace_rises_during_a_rest():
     evening = Evening(pace="gentle").start()
     evening.wait(160)
-    assert evening.now - evening.told(Roll)[-1].t < 7.1
+    assert evening.now - evening.events_of(Roll)[-1].t < 7.1
 
 
 def test_the_gentle_shark_does_not_rest_in_the_middle_of_a_bite():
@@ -72,23 +72,23 @@ def test_the_gentle_shark_does_not_rest_in_the_middle_of_a_bite():
 def test_without_a_camera_the_pace_is_steady():
     evening = Evening(camera=False).start()
     evening.wait(20)
-    assert {round(b.t - a.t, 1) for a, b in pairwise(evening.told(Roll))} <= {2.5, 2.6}
-    assert len(evening.told(Roll)) == 8
+    assert {round(b.t - a.t, 1) for a, b in pairwise(evening.events_of(Roll))} <= {2.5, 2.6}
+    assert len(evening.events_of(Roll)) == 8
 
 
 def test_the_pi_throws_only_when_the_speaker_is_free():
     evening = Evening().start()
     evening.speaker_free = False
     evening.wait(10)
-    assert evening.told(Roll) == []
+    assert evening.events_of(Roll) == []
 
 
 @pytest.mark.parametrize(("skip", "called"), [(False, {"red", "green", "white"}), (True, {"red"})])
 def test_absent_colours_are_called_unless_skipped_and_blanks_never(skip, called):
     evening = Evening(("red", "blue"), faces=("red", "green", "white", BLANK), skip_absent=skip).start()
     evening.wait(100)
-    assert {colour for roll in evening.told(Roll) for colour in roll.called} == called
-    assert any(BLANK in roll.colours for roll in evening.told(Roll))
+    assert {colour for roll in evening.events_of(Roll) for colour in roll.called} == called
+    assert any(BLANK in roll.colours for roll in evening.events_of(Roll))
 
 
 def test_a_fish_behind_the_tail_is_not_waited_for():
@@ -106,7 +106,7 @@ def test_a_shoved_fish_and_a_late_child_have_made_no_wrong_move():
     evening.throw("red", "blue")
     evening.throw("red", "yellow")
     evening.move("red", 2)
-    assert evening.told(Reminder) == []
+    assert evening.events_of(Reminder) == []
 
 
 @pytest.mark.parametrize(("dice", "rolls"), [("camera", 2), ("people", 0)])
@@ -116,8 +116,8 @@ def test_real_dice_are_announced_only_when_the_camera_is_to_read_them(dice, roll
     evening.throw("red", "blue")
     evening.move("green" if dice == "people" else "red")
     evening.wait(10)
-    assert len(evening.told(Roll)) == rolls
-    assert evening.told(Reminder) == []
+    assert len(evening.events_of(Roll)) == rolls
+    assert evening.events_of(Reminder) == []
 
 
 def test_the_same_seed_gives_the_same_dice():

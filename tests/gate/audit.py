@@ -52,13 +52,13 @@ class Audit:
     def answer(self):
         self._restarts = 0
 
-    def check(self, told, faults, seconds):
+    def check(self, events, faults, seconds):
         """After each step. `seconds` is its length, and `faults` are those that the table has now."""
         rig, game = self._rig, self._table.loop.game
         watched = game.scene is not None and (game.manoeuvre is None or game.manoeuvre.name != "test")
         if rig.newest.hands:
             self._hand_at = rig.newest.t
-        for event in told:
+        for event in events:
             self._hear(event, watched)
         if watched and game.phase == "doubt":
             assert rig.t - rig.newest.t <= BLIND, "a doubt that outlasts a lost camera"

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from sharkboard.game.commands import MarkEaten, Pause, RaiseDoubt, Resume, RunShark, Start, Stop
+from sharkboard.game.commands import MarkEaten, Pause, RaiseDoubt, Resume, RunShark, Spare, Start, Stop
 from sharkboard.game.events import Notice
 from sharkboard.power.interlock import Conditions, Consent, Demand, Interlock
 from sharkboard.runtime.service import Service
@@ -49,7 +49,7 @@ class Bench:
     def attend(self, name, seconds):
         for _ in range(seconds):
             step_for(self.loop, 1)
-            self.table.terminal.heard(name)
+            self.table.terminal.heartbeat(name)
 
     @property
     def notices(self):
@@ -183,7 +183,8 @@ def test_a_corrected_game_is_not_resumed_while_packing_away(bench):
     bench.table.shutdown._power_off = lambda: None
     bench.loop.submit(bench.table.shutdown.begin)
     step_for(bench.loop, 1)
-    bench.loop.submit(partial(bench.table.history.correct, entry=None, fish=("red", "blue"), eaten=False))
+    bench.loop.submit(partial(bench.table.history.correct, ruling=Spare("red")))
+    bench.loop.submit(partial(bench.table.history.correct, ruling=Spare("blue")))
     step_until(bench.loop, lambda: bench.game.can_resume, 1)
     resume = bench.loop.submit(Resume())
     assert bench.last_on() is None
@@ -250,8 +251,8 @@ def test_a_run_ends_when_its_terminal_falls_silent(bench):
 def test_a_run_ends_at_once_when_its_own_terminal_leaves(bench, name, stops):
     bench.launch_from("one", RunShark(30))
     bench.attend("one", 8)
-    bench.table.terminal.heard(name, leaving=True)
-    bench.table.terminal.heard(name)
+    bench.table.terminal.heartbeat(name, leaving=True)
+    bench.table.terminal.heartbeat(name)
     step_for(bench.loop, 0.1)
     assert (bench.rig.motor_on, bench.game.stop_reason) == (not stops, "terminal_gone" if stops else None)
 

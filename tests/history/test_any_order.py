@@ -171,8 +171,8 @@ class Family:
             events = json.loads(report.read("sharkboard-report.json"))["game"]["events"]
             verdicts = [one for one in events if one["event"] in ("winner", "draw", "withdrawn")]
             last = verdicts[-1] if verdicts else {"event": "withdrawn"}
-            told = last.get("fish", last["event"].replace("withdrawn", "unfinished"))
-            assert told == self.filmed.result
+            result = last.get("fish", last["event"].replace("withdrawn", "unfinished"))
+            assert result == self.filmed.result
 
 
 WEIGHTS = {

@@ -9,7 +9,7 @@ from io import BytesIO
 import pytest
 
 from sharkboard.cli.history import history
-from sharkboard.game.commands import Resume
+from sharkboard.game.commands import MarkEaten, Resume
 from sharkboard.game.events import Countdown, Paused, Record, Standing, Withdrawn
 from sharkboard.game.match import MAX_BREAK_SECONDS
 from sharkboard.history.store import Store
@@ -45,7 +45,7 @@ def standing(table):
 def test_a_match_ends_at_its_number_of_wins_and_a_draw_counts_for_nobody(table):
     for losers in [("red",), TWO, ("blue",), ("red",), ("red",), ("blue",)]:
         play(table, *losers, game="match", wins=3)
-    assert [(*told.wins.values(), told.champion) for told in of_kind(table.events, Standing)] == [
+    assert [(*event.wins.values(), event.champion) for event in of_kind(table.events, Standing)] == [
         *((0, 1, None), (0, 1, None), (1, 1, None), (1, 2, None), (1, 3, "blue")),
         (1, 0, None),
     ]
@@ -191,7 +191,7 @@ def test_a_doubt_after_the_verdict_and_then_stop_keeps_the_result_and_the_record
     table.ask("eaten", fish="red")
     table.wait(0.2)
     assert table.ask("records") == records
-    assert [told.beaten for told in of_kind(table.events, Record)] == [True, True]
+    assert [event.beaten for event in of_kind(table.events, Record)] == [True, True]
 
 
 @pytest.mark.parametrize("when", ["in play", "after the verdict"])
@@ -264,7 +264,7 @@ def test_a_correction_that_comes_just_behind_playing_on_is_refused(table):
     table.ask("spare", fish="red")
     loop, recorder = table.services.loop, table.services.history
     loop.submit(Resume())
-    late = loop.submit(partial(recorder.correct, entry=recorder.last, fish=("blue",), eaten=True))
+    late = loop.submit(partial(recorder.correct, ruling=MarkEaten(("blue",)), entry=recorder.last))
     table.wait(0.2)
     assert (late.exception().kind, winners(table)) == ("busy", [None])
 

@@ -35,7 +35,7 @@ def test_a_game_and_the_replay_of_its_bite_outlast_a_restart(tmp_path):
         table.ask("history")
         (bite,), loser = table.status["bites"], of_kind(table.events, Eaten)[0].fish
         live = [table.fetch("replay_frame", id=1, bite=0, frame=frame) for frame in range(bite["frames"])]
-        assert table.rig.frames.reel is None
+        assert table.rig.frames.replay_buffer is None
     with night(folder=tmp_path) as table:
         (game,) = table.ask("history")["games"]
         assert (game["id"], game["winner"], game["bites"]) == (1, verdict["fish"], [bite])
@@ -73,8 +73,8 @@ def test_a_jumping_wall_clock_changes_neither_the_games_nor_their_order(monkeypa
     def evening():
         with night() as table:
             table.play(), table.play()
-            told = [(event.name, getattr(event, "fish", None)) for event in table.events]
-            return told, [game | {"at": 0} for game in table.ask("history")["games"]]
+            events = [(event.name, getattr(event, "fish", None)) for event in table.events]
+            return events, [game | {"at": 0} for game in table.ask("history")["games"]]
 
     steady, jumps = evening(), itertools.cycle([2e9, 5.0, 1e9])
     monkeypatch.setattr(time, "time", lambda: next(jumps))

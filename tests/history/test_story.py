@@ -52,15 +52,15 @@ def test_the_story_agrees_with_what_happened_on_the_table():
             leads.append((table.status["seconds"], standing))
             table.loop.step()
         table.until_quiet()
-        told, moves = table.ask("game", id=1)["story"], table.rig.table._players.moves
-    for fish, line in told["leads"].items():
+        story, moves = table.ask("game", id=1)["story"], table.rig.table._players.moves
+    for fish, line in story["leads"].items():
         truth = {seconds: standing.get(fish) for seconds, standing in leads}
         errors = [abs(lead - truth[seconds]) for seconds, lead in line if truth.get(seconds)]
         assert len(errors) > 30
         assert np.median(errors) < 0.1
-    assert told["eaten"] == list(world.eaten)
-    assert told["escape"]["fish"] == max(moves, key=lambda one: one.covered).fish
-    assert told["reactions"]["red"]["seconds"] - told["reactions"]["blue"]["seconds"] == pytest.approx(
+    assert story["eaten"] == list(world.eaten)
+    assert story["escape"]["fish"] == max(moves, key=lambda one: one.covered).fish
+    assert story["reactions"]["red"]["seconds"] - story["reactions"]["blue"]["seconds"] == pytest.approx(
         1.3, abs=0.5
     )
 
@@ -74,8 +74,8 @@ def test_a_pause_a_shove_and_a_move_with_no_call_are_no_reaction_and_a_spared_fi
             for kind, fish in [("eaten", "red"), ("spared", "red"), ("eaten", "blue")]
         ),
     ]
-    told = story_of(game("red", events))
-    assert (told["reactions"], told["eaten"]) == ({"red": {"seconds": 1.5, "moves": 2}}, ["blue"])
+    story = story_of(game("red", events))
+    assert (story["reactions"], story["eaten"]) == ({"red": {"seconds": 1.5, "moves": 2}}, ["blue"])
 
 
 def moves_missed(red):

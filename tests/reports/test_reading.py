@@ -34,8 +34,8 @@ def logged(*events, times=(100, 101, 102)):
     frames = [compress(Frame(t, np.zeros((48, 64, 3), np.uint8)), None) for t in times]
     header = {"t": 0, "event": "header", "fish": (ONE, TWO, THREE), "options": {"game": "classic"}}
     clock = {"t": 0, "event": "clock", "playing": True, "seconds": 0}
-    told = [shifted(one, -100) for one in map(as_json, events)]
-    part = game_part(GameRecord("", (header, clock, *told)), 100, True, Footage(MAX_BYTES, frames))
+    stored = [shifted(one, -100) for one in map(as_json, events)]
+    part = game_part(GameRecord("", (header, clock, *stored)), 100, True, Footage(MAX_BYTES, frames))
     return Contents(None, part, BOARD)
 
 

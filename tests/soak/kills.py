@@ -67,8 +67,8 @@ def live(folder, seed, drawn, pipe):
 
         def tell(event):
             if isinstance(event, Winner | Draw):
-                told = [api.table.history.last.id, getattr(event, "fish", None)]
-                os.write(pipe, json.dumps(told).encode() + b"\n")
+                verdict = [api.table.history.last.id, getattr(event, "fish", None)]
+                os.write(pipe, json.dumps(verdict).encode() + b"\n")
 
         loop.listeners.append(tell)
         threading.excepthook = lambda crash: die(crash.exc_value)

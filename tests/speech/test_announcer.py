@@ -44,24 +44,24 @@ def test_a_double_is_said_twice(language, words):
 
 def test_an_eaten_fish_goes_first_and_cuts_nothing_off():
     tape = Tape()
-    told = heard(
+    spoken = heard(
         roll(0, "red", "blue"), roll(0.1, "green", "green", by="pi"), Eaten(0.2, "red", 0), tape=tape
     )
-    assert told == ["red, blue", "The red fish is eaten!", "green, green"]
+    assert spoken == ["red, blue", "The red fish is eaten!", "green, green"]
     assert tape.cuts == 0
 
 
 def test_a_stale_call_of_real_dice_is_dropped_and_a_newer_one_replaces_it():
     assert heard(roll(0, "red", "red"), roll(0.1, "blue", "blue")) == ["red, red"]
-    told = heard(roll(0, "red", "red"), roll(1.5, "blue", "blue"), roll(2, "green", "green"))
-    assert told == ["red, red", "green, green"]
+    spoken = heard(roll(0, "red", "red"), roll(1.5, "blue", "blue"), roll(2, "green", "green"))
+    assert spoken == ["red, red", "green, green"]
 
 
 @pytest.mark.parametrize("halt", [Paused(2, "asked"), Doubt(2, "red"), Winner(2, "red")])
 def test_no_dice_are_called_once_play_has_halted(halt):
-    told = heard(roll(0, "red", "red"), roll(1.9, "blue", "blue", by="pi"), Turn(1.9, "red"), halt)
-    assert len(told) == 2
-    assert "blue, blue" not in told
+    spoken = heard(roll(0, "red", "red"), roll(1.9, "blue", "blue", by="pi"), Turn(1.9, "red"), halt)
+    assert len(spoken) == 2
+    assert "blue, blue" not in spoken
 
 
 def test_only_stop_cuts_a_word_off():

@@ -38,11 +38,11 @@ def until(done):
 
 
 def test_the_licence_comes_before_the_model_and_progress_rises_to_the_whole(hub, files):
-    told = list(files.fetch())
+    steps = list(files.fetch())
     assert files.model.read_bytes() == FILES[MODEL]
-    assert [progress.done for progress in told] == sorted(progress.done for progress in told)
-    assert told[-1].done == told[-1].total == sum(map(len, FILES.values()))
-    assert any("License: public domain" in step.licence and step.done < step.total / 2 for step in told)
+    assert [progress.done for progress in steps] == sorted(progress.done for progress in steps)
+    assert steps[-1].done == steps[-1].total == sum(map(len, FILES.values()))
+    assert any("License: public domain" in step.licence and step.done < step.total / 2 for step in steps)
 
 
 def test_only_a_file_that_is_missing_or_damaged_is_fetched_again(hub, files):

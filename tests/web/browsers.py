@@ -18,7 +18,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.web.phone import PATIENCE
+from tests.web.phone import TIMEOUT_MS
 
 PROGRAMS = {"chromium": ["chromedriver"], "firefox": ["firefox-esr"], "webkit": ["WebKitWebDriver", "Xvfb"]}
 TAP_ATTEMPTS = 5
@@ -66,7 +66,7 @@ class Browser:
         return self._send("run", {"script": script, "args": arguments})
 
     def until(self, script, *arguments):
-        deadline = time.monotonic() + 3 * PATIENCE / 1000
+        deadline = time.monotonic() + 3 * TIMEOUT_MS / 1000
         while time.monotonic() < deadline:
             with suppress(DriverError):  # The page is being replaced.
                 if found := self.run(script, *arguments):
@@ -173,7 +173,7 @@ def _firefox(home, port):
 
 def _webdriver(port, capabilities):
     def call(method, path, values):
-        with closing(HTTPConnection("127.0.0.1", port, timeout=3 * PATIENCE / 1000)) as connection:
+        with closing(HTTPConnection("127.0.0.1", port, timeout=3 * TIMEOUT_MS / 1000)) as connection:
             connection.request(method, path, json.dumps(values) if method == "POST" else None)
             reply = connection.getresponse()
             value = json.load(reply)["value"]
@@ -209,10 +209,10 @@ def _free_port():
 
 
 def _connect(port):
-    deadline = time.monotonic() + 3 * PATIENCE / 1000
+    deadline = time.monotonic() + 3 * TIMEOUT_MS / 1000
     while True:
         try:
-            return socket.create_connection(("127.0.0.1", port), 3 * PATIENCE / 1000)
+            return socket.create_connection(("127.0.0.1", port), 3 * TIMEOUT_MS / 1000)
         except ConnectionRefusedError:
             assert time.monotonic() < deadline, "the browser did not start"
             time.sleep(0.1)

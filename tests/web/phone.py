@@ -28,7 +28,7 @@ ARGUMENTS = [
     "--use-fake-device-for-media-stream",
 ]
 SIZE, SMALLEST, TELEVISION = ({"width": w, "height": h} for w, h in ((390, 760), (320, 568), (1920, 1080)))
-PATIENCE = 1000 * int(os.environ.get("SHARKBOARD_PATIENCE", "90"))  # A busy machine slows the table down.
+TIMEOUT_MS = 1000 * int(os.environ.get("SHARKBOARD_PATIENCE", "90"))  # A busy machine slows the table down.
 SCREENSHOTS = os.environ.get("SHARKBOARD_SCREENSHOTS")
 SWITCH = """(code) => {
   localStorage.setItem("sharkboard-language", code);
@@ -98,7 +98,7 @@ class Phone:
         self.context = browser.new_context(
             viewport=SIZE, is_mobile=True, has_touch=True, locale=locale, reduced_motion="reduce"
         )
-        self.context.set_default_timeout(PATIENCE)
+        self.context.set_default_timeout(TIMEOUT_MS)
         self.page = page = self.context.new_page()
         page.add_init_script(NOTE_CLICKABLE)
         page.on("pageerror", lambda error: self.faults.append(str(error)))
@@ -130,14 +130,14 @@ class Phone:
 
     def sees(self, selector, text=None):
         found = self.page.locator(selector).filter(has_text=text).first
-        expect(found).to_be_visible(timeout=PATIENCE)
+        expect(found).to_be_visible(timeout=TIMEOUT_MS)
         return found
 
     def misses(self, selector):
-        expect(self.page.locator(selector)).to_have_count(0, timeout=PATIENCE)
+        expect(self.page.locator(selector)).to_have_count(0, timeout=TIMEOUT_MS)
 
     def until(self, script):
-        deadline = time.monotonic() + 3 * PATIENCE / 1000
+        deadline = time.monotonic() + 3 * TIMEOUT_MS / 1000
         while not self.page.evaluate(script):
             assert time.monotonic() < deadline, script
             self.page.wait_for_timeout(300)

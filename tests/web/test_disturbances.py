@@ -7,16 +7,18 @@ other moments.
 import json
 import os
 import re
+import shutil
 import time
 from contextlib import ExitStack, closing
 from random import Random
 
 import pytest
 
+from tests.prelearned import calibration_file
 from tests.web.chromium import require_chromium
 from tests.web.ears import SILENT_UNTIL_TAPPED, Ears
 from tests.web.film_camera import FilmCamera
-from tests.web.phone import ARGUMENTS, PATIENCE, SMALLEST, Phone
+from tests.web.phone import ARGUMENTS, SMALLEST, TIMEOUT_MS, Phone
 from tests.web.table import Table
 
 pytestmark = pytest.mark.film
@@ -55,7 +57,7 @@ class Parent:
         self.phone, self.page, self.camera, self._truth = phone, phone.page, camera, truth
         self.said, self.wants_a_game, self._tapped_at = "", False, 0.0
 
-    def follow_the_page(self, until, seconds=PATIENCE / 1000):
+    def follow_the_page(self, until, seconds=TIMEOUT_MS / 1000):
         deadline = time.monotonic() + seconds
         while True:
             self._look_and_act()
@@ -142,8 +144,7 @@ def test_doing_what_the_page_says_reaches_the_films_winner(playwright, shared):
     games = [[(hide, 3), (reload, 9)], [(restart_the_daemon, 3), (first, 3), (second, 8)]]
     with ExitStack() as stack:
         table = stack.enter_context(closing(Table("[speech]\nvolume = 0\n[game]\ndoubt_seconds = 60\n")))
-        learned = table.run("calibrate", "--video", str(folder / "setup.mp4"))
-        assert learned.returncode == 0, learned.stderr
+        shutil.copy(calibration_file(folder), table.folder / "board.json")
         camera = FilmCamera(table.folder / "camera.y4m", folder / "game1.mp4")
         stack.callback(camera.close)
         arguments = [*ARGUMENTS, *camera.arguments]

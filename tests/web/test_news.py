@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.web.phone import HOST, PATIENCE, RECORDING
+from tests.web.phone import HOST, RECORDING, TIMEOUT_MS
 from tests.web.table import NO_CAMERA, eventually
 
 SETTINGS = f"[web]\nhosts = ['{HOST}']\n"
@@ -52,13 +52,13 @@ def test_changes_are_explained_on_any_screen(phone_at):
 
     phone.page.get_by_role("switch").first.focus()
     daemon.post("doubt", {"fish": "blue"})
-    expect(phone.page.get_by_role("alertdialog")).to_be_focused(timeout=PATIENCE)
+    expect(phone.page.get_by_role("alertdialog")).to_be_focused(timeout=TIMEOUT_MS)
     phone.page.keyboard.press("Tab")
     expect(phone.page.get_by_role("button", name="Yes, eaten")).to_be_focused()
     daemon.post("resume")
     showed(phone, "With no answer in 2 s")
     showed(phone, "Nobody answered, so Blue is still in.")
-    expect(phone.page.get_by_role("switch").first).to_be_focused(timeout=PATIENCE)
+    expect(phone.page.get_by_role("switch").first).to_be_focused(timeout=TIMEOUT_MS)
 
     phone.go("play")
     daemon.post("resume")
@@ -109,7 +109,7 @@ def test_lists_follow_changes_and_no_input_is_lost(phone_at):
     page.reload()
     eventually(lambda: names().get("blue") == "IDA")
     daemon.post("choose", {"faces": ["red", "yellow", "green"], "names": {"green": "Bo"}})
-    expect(page.get_by_label("Green", exact=True)).to_have_value("Bo", timeout=PATIENCE)
+    expect(page.get_by_label("Green", exact=True)).to_have_value("Bo", timeout=TIMEOUT_MS)
     phone.sees(".warning", "Two players are called Ida")
     phone.go("play")
     phone.inspect("warnings", "[data-kind=same_name]")
@@ -149,7 +149,7 @@ def test_replays_and_the_guide_show_things_as_they_were(phone_at):
         daemon.post("doubt", {"fish": fish})
     asked = daemon.post("resume").json["t"]
     phone.inspect("doubt-ticking", ".time-left")
-    eventually(lambda: daemon.get("status").json["t"] > asked + 8)  # The camera's reel has moved on.
+    eventually(lambda: daemon.get("status").json["t"] > asked + 8)  # The replay buffer has moved on.
     for _ in range(2):
         phone.tap("See the bite again")
         phone.sees(".doubt canvas.square.shown")

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from sharkboard.history.store import Store
 from tests.history.records import record_of
-from tests.web.phone import HOST, PATIENCE, RECORDING, SETTINGS, Phone
+from tests.web.phone import HOST, RECORDING, SETTINGS, TIMEOUT_MS, Phone
 from tests.web.table import NO_CAMERA, eventually
 
 NAMES = {"Red": "<b>Åse</b>", "Yellow": "=1+1", "Green": "-v; ls", "Blue": "<img src=x onerror=a()>"}
@@ -24,7 +24,7 @@ def test_names_stay_text_and_stop_stops(phone_at):
     phone.go("names")
     phone.type_names(NAMES)
     phone.tap("Play")
-    expect(phone.page.locator(".players b")).to_have_text(list(NAMES.values()), timeout=PATIENCE)
+    expect(phone.page.locator(".players b")).to_have_text(list(NAMES.values()), timeout=TIMEOUT_MS)
     phone.tap(NAMES["Green"])  # With no camera, a tap leaves a fish out, and later says that it is eaten.
     phone.tap(NAMES["Blue"])
     phone.tap("Start the game")

@@ -71,7 +71,7 @@ class Api:
         """A free camera may be taken at any time. One that another phone holds, only between games."""
 
         def claim() -> None:
-            in_use = self._loop.under_way or self.table.setup.blinds_vision
+            in_use = self._loop.under_way or self.table.setup.suspends_vision
             if self.phone_camera.holder not in (None, holder) and in_use:
                 raise RefusedError(
                     "camera_in_use",

@@ -68,7 +68,7 @@ def motor_run(
 
 @command
 def attend(call: Call, terminal: Terminal = "", leaving: bool = False) -> Json:
-    call.table.terminal.heard(terminal, leaving)
+    call.table.terminal.heartbeat(terminal, leaving)
     return {}
 
 
@@ -89,8 +89,7 @@ def spare(call: Call, fish: Colour | None = None, game: Number | None = None) ->
 
 @command
 def doubt(call: Call, fish: Colour) -> None:
-    history = call.table.history
-    call.submit(commands.RaiseDoubt(fish) if history.playing else partial(history.raise_doubt, fish=fish))
+    _judge(call, commands.RaiseDoubt(fish))
 
 
 @command
@@ -220,16 +219,15 @@ def reload(call: Call) -> None:
     call.submit(call.table.preferences.apply_prepared)
 
 
-def _judge(call: Call, ruling: commands.MarkEaten | commands.Spare, game: int | None) -> None:
+def _judge(call: Call, ruling: commands.Ruling, game: int | None = None) -> None:
     """The rules take it in a game that is on. For any other it is a correction of the record."""
     history = call.table.history
     if history.playing and game is None:
         call.submit(ruling)
         return
-    fish, is_eaten = commands.fish_named(ruling), isinstance(ruling, commands.MarkEaten)
     with history.correction_lock:
         entry = None if game is None else history.find(game)
-        call.submit(partial(history.correct, entry=entry, fish=fish, eaten=is_eaten))
+        call.submit(partial(history.correct, ruling=ruling, entry=entry))
         history.archive.flushed()
 
 

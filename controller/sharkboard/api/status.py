@@ -25,12 +25,12 @@ def describe(table: Table) -> Json:
     now, frames = loop.now, rig.frames
     chase, scene, power = game.chase, game.scene, rig.drive.status()
     calibration = frames.calibration if frames else None
-    blind = rig.camera_problem() or (None if table.setup.blinds_vision else game.blindness)
+    blind = rig.camera_problem() or (None if table.setup.suspends_vision else game.blindness)
     sound = table.speaker.state
     history = table.history
     last = history.last
     # The last game's result stays up through parking, until the next game starts.
-    shown = game.phase is Phase.OVER or (game.phase is Phase.IDLE and history.on_show)
+    shown = game.phase is Phase.OVER or (game.phase is Phase.IDLE and history.result_shown)
     result = last.record if last and shown else None
     passing = game.options.pass_dice and game.options.dice == "camera"
     return {

@@ -31,13 +31,13 @@ class AnnotatedFilm:
         check_clip_name(path)
         self._path = path
         self._writer: ClipWriter | None = None
-        self._news: list[Event] = []
+        self._captioned: list[Event] = []
         self._seconds, self._last_t = 0.0, math.inf
 
     def add(self, frame: Frame, observer: Observer, sighting: Sighting, events: Sequence[Event]) -> None:
-        self._news = [event for event in self._news if frame.t - event.t < _CAPTION_SECONDS]
-        self._news += (event for event in events if not isinstance(event, Moved | Roll))
-        captions = [commentary(event) for event in self._news]
+        self._captioned = [event for event in self._captioned if frame.t - event.t < _CAPTION_SECONDS]
+        self._captioned += (event for event in events if not isinstance(event, Moved | Roll))
+        captions = [commentary(event) for event in self._captioned]
         self._seconds += min(max(frame.t - self._last_t, 0), _MAX_GAP_SECONDS)
         self._last_t = frame.t
         drawn = Frame(self._seconds, draw_sighting(frame.image, observer, sighting, captions))

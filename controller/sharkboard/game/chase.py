@@ -69,7 +69,7 @@ class Chase:
         for call in calls:
             if isinstance(call, Spared) or (isinstance(call, Moved) and not call.shoved):
                 self.disputes.seen(call.fish)
-        return [] if self.round.verdict else [event for call in calls for event in self._hear(call)]
+        return [] if self.round.verdict else [event for call in calls for event in self._handle_call(call)]
 
     def settle(self, now: float) -> list[Event]:
         seen_until = self._scene.last.t if self._scene else now
@@ -93,7 +93,7 @@ class Chase:
     def set_resting(self, resting: bool, now: float) -> None:
         self._shark_time.run(not resting, now)
 
-    def _hear(self, call: Call) -> list[Event]:
+    def _handle_call(self, call: Call) -> list[Event]:
         if isinstance(call, Notice):
             return [call]
         if isinstance(call, Roll):
@@ -102,7 +102,7 @@ class Chase:
             return self.throws.thrown(call.t, call.colours, self.played.at(call.t), self._swum(call.t))
         if isinstance(call, Moved):
             return self.throws.stepped(call, self._in_play) if call.fish in self.round.alive else []
-        self.disputes.hear(call, counts=self._can_bite(call.t))
+        self.disputes.apply_call(call, counts=self._can_bite(call.t))
         return []
 
     def _can_bite(self, now: float) -> bool:

@@ -98,11 +98,7 @@ class RefusedError(SharkboardError):
         return cls(problem.kind, problem.text, **problem.figures)
 
 
-def fish_named(ruling: Ruling) -> tuple[str, ...]:
-    return ruling.fish if isinstance(ruling, MarkEaten) else tuple(filter(None, [ruling.fish]))
-
-
-def fish_meant(named: tuple[str, ...], in_doubt: str | None) -> tuple[str, ...]:
-    if not (fish := named or (in_doubt and (in_doubt,))):
+def fish_meant(ruling: Ruling, in_doubt: str | None) -> tuple[str, ...]:
+    if not (fish := ruling.fish or in_doubt):
         raise RefusedError("which_fish", "No fish is in doubt. Name the fish that you mean.")
-    return fish
+    return (fish,) if isinstance(fish, str) else fish

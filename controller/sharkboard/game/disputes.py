@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Literal
 
 from sharkboard.game.calls import Bite, Unclear
-from sharkboard.game.commands import MarkEaten, RefusedError, Ruling, Spare, fish_meant, fish_named
+from sharkboard.game.commands import MarkEaten, RefusedError, Ruling, Spare, fish_meant
 from sharkboard.game.events import Doubt, Eaten, Event, Spared
 from sharkboard.game.round import Case, Clock, Round
 
@@ -42,7 +42,7 @@ class Disputes:
         self._unseen.pop(fish, None)
         self.needs_answer.discard(fish)
 
-    def hear(self, call: Bite | Unclear | Eaten | Spared, counts: bool) -> None:
+    def apply_call(self, call: Bite | Unclear | Eaten | Spared, counts: bool) -> None:
         """`counts` is False for a bite made while the game stood still, which eats nobody."""
         fish, case = call.fish, self._round.cases.get(call.fish)
         if not isinstance(call, Spared):
@@ -58,7 +58,7 @@ class Disputes:
         elif isinstance(call, Eaten) and self._suggest_only:
             self._question(Doubt(call.t, fish, "suggested", call.reason), call.covered_at)
         else:
-            self._round.hear(call)
+            self._round.apply_call(call)
             self._queue.pop(fish, None)
             if isinstance(call, Unclear):
                 self._queue[fish] = Doubt(call.t, fish, "unclear", call.reason)
@@ -92,14 +92,14 @@ class Disputes:
 
     def execute(self, ruling: Ruling, now: float) -> tuple[list[Event], str | None]:
         """Also returns the reason to pause, if a call is overruled or put in doubt."""
-        named = fish_meant(fish_named(ruling), self.asked.fish if self.asked else None)
+        named = fish_meant(ruling, self.asked.fish if self.asked else None)
         for fish in named:
             self._check(ruling, fish)
         covered_at = min(self._round.cases.get(fish, Case(now)).covered_at for fish in named)
         if isinstance(ruling, MarkEaten):
             for fish in named:
                 self._close(fish)
-                self._round.hear(Eaten(now, fish, covered_at, "people"))
+                self._round.apply_call(Eaten(now, fish, covered_at, "people"))
             return [], None
         fish, is_out = named[0], named[0] not in self._round.alive
         if isinstance(ruling, Spare):

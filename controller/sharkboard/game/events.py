@@ -10,19 +10,17 @@ from sharkboard.protocol.problems import Figure, Problem
 
 
 @dataclass_transform(frozen_default=True)
-class _Frozen:
-    """Every subclass is a frozen dataclass."""
+@dataclass(frozen=True)
+class Event:
+    """Every subclass is a frozen dataclass too."""
 
     name: ClassVar[str]
     wording: ClassVar[str]
+    t: float
 
     def __init_subclass__(cls, name: str, wording: str = "") -> None:
         cls.name, cls.wording = name, wording
         dataclass(frozen=True)(cls)
-
-
-class Event(_Frozen, name="event"):
-    t: float
 
 
 class Countdown(Event, name="countdown", wording="{left}…"):

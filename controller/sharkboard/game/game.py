@@ -136,28 +136,28 @@ class Game:
 
     def step(self, now: float, speaker_free: bool = True) -> list[Event]:
         self._sense(now)
-        news = self._judge(now)
+        emitted = self._judge(now)
         if fault := self._fault():
-            return [*news, *self._pause(fault.kind, now), events.Notice.of(now, fault)]
+            return [*emitted, *self._pause(fault.kind, now), events.Notice.of(now, fault)]
         match self.phase:
             case Phase.IDLE | Phase.OVER:
                 if now - self._since > MAX_BREAK_SECONDS:
-                    news += self._end_match(now)
-                news += self._watch_for_manual_start(now)
+                    emitted += self._end_match(now)
+                emitted += self._watch_for_manual_start(now)
             case Phase.PAUSED:
-                news += self._await_camera(now)
+                emitted += self._await_camera(now)
             case Phase.WAITING:
-                news += self._wait(now)
+                emitted += self._wait(now)
             case Phase.COUNTDOWN:
-                news += self._count_down(now, speaker_free)
+                emitted += self._count_down(now, speaker_free)
             case Phase.PLAYING if self.chase:
-                news += self._play(self.chase, now, speaker_free and not news)
+                emitted += self._play(self.chase, now, speaker_free and not emitted)
             case Phase.RUNNING if self.manoeuvre:
                 outcome = self.manoeuvre.outcome(now)
                 if outcome or now - self._since >= self.manoeuvre.seconds:
                     self._enter(Phase.IDLE, now)
-                news += self._with_head_starts(outcome) if outcome else []
-        return news
+                emitted += self._with_head_starts(outcome) if outcome else []
+        return emitted
 
     def execute(self, command: Command, now: float, arrived: float) -> list[Event]:
         """Raises RefusedError, with nothing changed, if it cannot."""
@@ -291,9 +291,9 @@ class Game:
         ended = [] if options.game == "match" else self._end_match(now)
         self.match = options if options.game == "match" else None
         self.options, self.chase, self._outcome = options, None, Outcome(self._players)
-        news = self._continue(consent, now)
+        emitted = self._continue(consent, now)
         # Not before a countdown, where it would call hands to a shark that is about to start.
-        return [*ended, *(self._head_starts(options, now) if self._by_hand and news else ()), *news]
+        return [*ended, *(self._head_starts(options, now) if self._by_hand and emitted else ()), *emitted]
 
     def _send(
         self, command: commands.RunShark | commands.Park | commands.TryBite, consent: Consent, now: float
@@ -412,48 +412,48 @@ class Game:
             return []
         # The next throw ends a rest, so it waits for the hands as the shark does.
         held = self.interlock.waits_for_hands()
-        news = chase.play(now, speaker_free and not held)
+        emitted = chase.play(now, speaker_free and not held)
         if held and self.scene and min(self.scene.hands_for, now - self._since) >= HANDS_OFF_SECONDS:
             self._since = now
-            news.append(_hands_off(now))
+            emitted.append(_hands_off(now))
         if self.equipment.motor:
             self.interlock.request(Demand.REST if chase.may_rest(now) else Demand.RUN)
             chase.set_resting(self.interlock.demand is Demand.REST, now)
-        return news
+        return emitted
 
     def _dispute(self, command: commands.Ruling, now: float) -> list[Event]:
         if self.chase is None or self.phase is Phase.OVER:
             raise RefusedError.of(NO_GAME)
-        news, pause_reason = self.chase.disputes.execute(command, now)
+        emitted, pause_reason = self.chase.disputes.execute(command, now)
         if not isinstance(command, commands.RaiseDoubt):
             self.interlock.answered()
         if pause_reason:
             self.interlock.halt(now)
             self._enter(Phase.PAUSED, now)
             self.pause_reason = pause_reason
-        news += self._judge(now)
-        return [*news, events.Paused(now, pause_reason)] if pause_reason and self.pause_reason else news
+        emitted += self._judge(now)
+        return [*emitted, events.Paused(now, pause_reason)] if pause_reason and self.pause_reason else emitted
 
     def _judge(self, now: float) -> list[Event]:
         """Gives the calls, doubts and verdict that are due."""
         if self.chase is None or self.phase is Phase.OVER:
             return []
-        disputes, news = self.chase.disputes, list[Event]()
+        disputes, emitted = self.chase.disputes, list[Event]()
         if disputes.asked and self.doubt_seconds_left(now) == 0:
             if disputes.asked.fish in disputes.needs_answer:
                 return self._pause("doubt", now)
-            news.append(disputes.spare(disputes.asked.fish, now, "silence"))
-        news += self.chase.settle(now)
+            emitted.append(disputes.spare(disputes.asked.fish, now, "silence"))
+        emitted += self.chase.settle(now)
         if verdict := self.chase.round.verdict:
             self._outcome = Outcome(self._players, isinstance(verdict, events.Draw))
             self._enter(Phase.OVER, now)
         elif doubt := disputes.ask_next(now, self.phase is Phase.PLAYING):
-            news.append(doubt)
+            emitted.append(doubt)
             if self.phase is not Phase.PAUSED:
                 self._enter(Phase.DOUBT, now)
         elif self.phase is Phase.DOUBT and not disputes.asked and not self.chase.round.about_to_end:
-            news += self._after_doubt(now)
-        return news
+            emitted += self._after_doubt(now)
+        return emitted
 
     def _after_doubt(self, now: float) -> list[Event]:
         if self._by_hand:

@@ -47,17 +47,17 @@ class RecordedGame:
             self._round.players = players
             events += [Started(now, players)]
             calls = [*(replace(call, t=now) for call in early), *calls]
-        events += filter(None, map(self._hear, calls))
+        events += filter(None, map(self._handle_call, calls))
         return events + self._round.settle(now, now) if sighting.shark else events
 
-    def _hear(self, call: Call) -> Event | None:
+    def _handle_call(self, call: Call) -> Event | None:
         if isinstance(call, Notice | Roll):
             return call
         if call.fish not in self._round.alive:
             return None
         if isinstance(call, Moved):
             return call
-        self._round.hear(call)
+        self._round.apply_call(call)
         if isinstance(call, Unclear) and call.fish not in self._doubted:
             self._doubted.add(call.fish)
             return Doubt(call.t, call.fish, reason=call.reason)

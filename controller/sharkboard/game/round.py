@@ -51,7 +51,7 @@ class Round:
         """Whether a fish covered now would be covered at the same time as another."""
         return any(self._gap(case.covered_at, now) < self._draw_seconds for case in self.cases.values())
 
-    def hear(self, call: Bite | Unclear | Eaten | Spared) -> None:
+    def apply_call(self, call: Bite | Unclear | Eaten | Spared) -> None:
         """Takes a call on a fish that is still in."""
         if isinstance(call, Spared):
             self.cases.pop(call.fish, None)

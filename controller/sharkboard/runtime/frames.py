@@ -27,7 +27,7 @@ from sharkvision.sighting import Sighting
 
 VIEWS = ("camera", "overlay", "above", "plate", "calibration")
 BUSY_FRAME_SECONDS = 0.8 / MAX_FRAME_RATE  # A little early, so that a camera at just that rate loses none.
-REEL_SECONDS, REEL_SIZE = 5, 420
+REPLAY_BUFFER_SECONDS, REPLAY_SIZE = 5, 420
 SETTLING_SECONDS, MAX_SKIP_SECONDS = 3.0, 20.0
 
 
@@ -44,8 +44,8 @@ class Frames:
         """While it is set, it gets the frames instead of vision."""
         self.setting_up = False
         """From the aiming until the board has been learned."""
-        self.reel: deque[Frame] | None = None
-        """The last seconds from above, while `set_reel_enabled` is on."""
+        self.replay_buffer: deque[Frame] | None = None
+        """The last seconds from above, while `set_replay_buffer` has it on."""
         self.picture_wanted: Path | None = None
         """Where to save the board from above, the next time that it is seen."""
         self.keeper = FrameKeeper()
@@ -101,19 +101,20 @@ class Frames:
         if observer is None:
             return Sighting(frame.t)
         self.keeper.add_watched(frame, observer)
-        if (reel := self.reel) is not None and (above := observer.from_above(REEL_SIZE)) is not None:
-            reel.append(Frame(frame.t, above))
-            while frame.t - reel[0].t > REEL_SECONDS:
-                reel.popleft()
+        if (recent := self.replay_buffer) is not None:
+            if (above := observer.from_above(REPLAY_SIZE)) is not None:
+                recent.append(Frame(frame.t, above))
+            while recent and frame.t - recent[0].t > REPLAY_BUFFER_SECONDS:
+                recent.popleft()
         return self._sighting
 
     def reset(self) -> None:
         with self._observing:
             self._observer = None
 
-    def set_reel_enabled(self, on: bool) -> None:
-        if on != (self.reel is not None):
-            self.reel = deque() if on else None
+    def set_replay_buffer(self, on: bool) -> None:
+        if on != (self.replay_buffer is not None):
+            self.replay_buffer = deque() if on else None
 
     def picture(self, view: str) -> bytes:
         """Encoded in the caller's thread, and once a frame however many ask."""

@@ -60,15 +60,15 @@ class ButtonControl(Service):
             return [commands.Resume()]
         if phase is Phase.DOUBT:
             return [commands.MarkEaten()]
-        if self._setup.leads:
+        if self._setup.owns_button:
             return self._setup.next(snapshot)
         if self._history.doubt:  # The speaker has asked for this press as the answer, so it starts nothing.
             self._halted_at = at
-            return self._history.correct(snapshot, None, (), eaten=True)
+            return self._history.correct(snapshot, commands.MarkEaten())
         return self._between_games(snapshot)
 
     def hold(self, snapshot: Snapshot) -> Actions:
-        if self._setup.leads:
+        if self._setup.owns_button:
             return self._setup.end(snapshot)
         if snapshot.under_way or snapshot.match or self._history.doubt:
             return [commands.Stop(), *self._history.drop_doubt(snapshot)]
@@ -103,4 +103,4 @@ class ButtonControl(Service):
         if asked or snapshot.phase in (Phase.PAUSED, Phase.DOUBT):
             return snapshot.now % 1 < 0.5
         troubled = snapshot.obstacles or snapshot.blindness or snapshot.power_refusal
-        return snapshot.now % 2 < 0.3 if troubled and not self._setup.blinds_vision else True
+        return snapshot.now % 2 < 0.3 if troubled and not self._setup.suspends_vision else True

@@ -13,7 +13,7 @@ from dataclasses import replace
 
 from sharkboard.game import events as ev
 from sharkboard.game import match
-from sharkboard.game.commands import NO_GAME, RefusedError, fish_meant
+from sharkboard.game.commands import NO_GAME, MarkEaten, RaiseDoubt, RefusedError, Ruling, fish_meant
 from sharkboard.game.phase import Phase
 from sharkboard.game.record import CLOCK, HEADER, NAMES, NEXT_ROUND, GameRecord, Json, clock, correct, shifted
 from sharkboard.game.report import as_json
@@ -42,8 +42,8 @@ class HistoryRecorder(Service):
         """The last game, after the earlier rounds of its match."""
         self.playing = False
         """The last game has started, and has neither a verdict nor been stopped."""
-        self.on_show = False
-        """Its result is still the news at the table."""
+        self.result_shown = False
+        """Its result is still shown at the table."""
         self.doubt: ev.Doubt | None = None
         """One that people raised after the game."""
         self.correction_lock = threading.Lock()
@@ -98,7 +98,7 @@ class HistoryRecorder(Service):
                 self.rounds, self._began = stored, snapshot.now - stored[-1].record.end
                 yield self._outcome(snapshot)
         for event in events:
-            yield from self._hear(event, snapshot)
+            yield from self._handle_event(event, snapshot)
         if self.doubt and (snapshot.under_way or snapshot.now - self.doubt.t > match.MAX_BREAK_SECONDS):
             self.doubt = None  # Or tomorrow's first press of the button would answer it.
         if self.playing and snapshot.chase:
@@ -108,36 +108,33 @@ class HistoryRecorder(Service):
             yield self._outcome(snapshot)
         self._cutter.step(snapshot, self.last)
 
-    def correct(self, snapshot: Snapshot, entry: Entry | None, fish: tuple[str, ...], eaten: bool) -> Actions:
-        """By default of the last game, and of the fish in doubt."""
+    def correct(self, snapshot: Snapshot, ruling: Ruling, entry: Entry | None = None) -> Actions:
+        """By default of the last game. A doubt leaves its result standing until people answer."""
         if (entry := entry or (None if snapshot.under_way else self.last)) is None:
             raise RefusedError.of(NO_GAME)
         is_last = entry is self.last
         if is_last and snapshot.chase and snapshot.phase is not Phase.OVER:
             raise RefusedError("busy", "That game is still on. Leave its number out, or stop it first.")
+        if isinstance(ruling, RaiseDoubt):
+            entry.record.check_is_player(ruling.fish)
+            self.doubt = ev.Doubt(snapshot.now, ruling.fish, "asked")
+            self._note(as_json(self.doubt))
+            yield self.doubt
+            return
         in_doubt = self.doubt.fish if self.doubt and is_last else None
-        fish = fish_meant(fish, in_doubt)
+        fish, eaten = fish_meant(ruling, in_doubt), isinstance(ruling, MarkEaten)
         t = round(max(entry.record.end, snapshot.now - self._began if is_last else 0), 2)
         entry.record, added = correct(entry.record, fish, eaten, t, round(time.time()), in_doubt)
         self.archive.save(entry)
         if entry in self.rounds:
             yield self._outcome(snapshot)
         if is_last and not snapshot.under_way:
-            self.doubt, self.on_show = None if in_doubt in fish else self.doubt, True
+            self.doubt, self.result_shown = None if in_doubt in fish else self.doubt, True
             for event in added:
                 if isinstance(event, ev.Eaten):
                     event = replace(event, covered_at=event.covered_at + self._began)
                 yield replace(event, t=snapshot.now)
             yield from self._after_verdict(snapshot.now) if isinstance(added[-1], ev.Verdict) else ()
-
-    def raise_doubt(self, snapshot: Snapshot, fish: str) -> Actions:
-        """About the last game. Its result stands until people answer."""
-        if not self.rounds or snapshot.under_way:
-            raise RefusedError.of(NO_GAME)
-        self._record.check_is_player(fish)
-        self.doubt = ev.Doubt(snapshot.now, fish, "asked")
-        self._note(as_json(self.doubt))
-        return [self.doubt]
 
     def drop_doubt(self, snapshot: Snapshot) -> Actions:
         self.doubt = None
@@ -146,7 +143,7 @@ class HistoryRecorder(Service):
     def forget(self, snapshot: Snapshot) -> Actions:
         """Before the archive is erased."""
         snapshot.check_between_games()
-        self.rounds, self.doubt, self.on_show, self._stored_match = [], None, False, []
+        self.rounds, self.doubt, self.result_shown, self._stored_match = [], None, False, []
         self._cutter.begin()
         return [match.Outcome()]
 
@@ -159,7 +156,7 @@ class HistoryRecorder(Service):
     def _record(self) -> GameRecord:
         return self.rounds[-1].record
 
-    def _hear(self, event: ev.Event, snapshot: Snapshot) -> Actions:
+    def _handle_event(self, event: ev.Event, snapshot: Snapshot) -> Actions:
         if isinstance(event, ev.Started) and snapshot.chase:
             self._begin(event.t, snapshot.chase)
             yield self._outcome(snapshot)
@@ -167,7 +164,7 @@ class HistoryRecorder(Service):
             self.playing = bool(self.rounds)
         elif isinstance(event, ev.Stopped | ev.SetupStep):
             self._end(event.t, snapshot)
-            self.on_show = False
+            self.result_shown = False
         noted = self.match_is_open if isinstance(event, ev.MatchEnded) else self.playing
         if not noted or isinstance(event, ev.Said):
             return
@@ -176,7 +173,7 @@ class HistoryRecorder(Service):
             self._cutter.mark(event.fish, snapshot.chase.covered_at.get(event.fish, event.t))
         elif isinstance(event, ev.Verdict):
             self._end(event.t, snapshot)
-            self.on_show = True
+            self.result_shown = True
             yield self._outcome(snapshot)
             yield from self._after_verdict(event.t)
 
@@ -194,7 +191,7 @@ class HistoryRecorder(Service):
         if in_match:
             header["match"] = earlier[0].record.header["match"] if earlier else uid
         self.rounds = [*earlier, self.archive.new_entry(GameRecord(uid, (header,)))]
-        self._began, self.playing, self.on_show, self._leads = now, True, False, Leads()
+        self._began, self.playing, self.result_shown, self._leads = now, True, False, Leads()
         self._cutter.begin()
 
     def _end(self, now: float, snapshot: Snapshot) -> None:
@@ -213,7 +210,7 @@ class HistoryRecorder(Service):
             self._note(clock(snapshot.now, in_play, chase.seconds))
         if sample := self._leads.see(snapshot):
             self._note(sample)
-        for fish in chase.doubted:  # Now, since the reel will have moved on when its turn comes.
+        for fish in chase.doubted:  # Now, since the buffer will have moved on when its turn comes.
             self._cutter.mark(fish, chase.covered_at.get(fish, snapshot.now))
 
     def _note(self, event: Json) -> None:

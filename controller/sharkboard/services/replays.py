@@ -33,12 +33,12 @@ class ReplayCutter:
             return
         while game and self._uncut and snapshot.now >= self._uncut[0][1] + AFTER_SECONDS:
             fish, covered_at = self._uncut.pop(0)
-            reel = self._frames.reel.copy() if self._frames.reel else ()
-            frames = [frame for frame in reel if -BEFORE_SECONDS <= frame.t - covered_at <= AFTER_SECONDS]
+            recent = self._frames.replay_buffer.copy() if self._frames.replay_buffer else ()
+            frames = [frame for frame in recent if -BEFORE_SECONDS <= frame.t - covered_at <= AFTER_SECONDS]
             if len(frames) > 1:
                 self._archive.add_replay(game, partial(_encode, fish, frames))
         playing = snapshot.chase is not None and snapshot.phase not in BETWEEN_GAMES
-        self._frames.set_reel_enabled(playing or bool(self._uncut))
+        self._frames.set_replay_buffer(playing or bool(self._uncut))
 
 
 def _encode(fish: str, frames: list[Frame]) -> Replay:

@@ -11,25 +11,25 @@ SILENCE_SECONDS = 2.0
 
 
 class TerminalWatch(Service):
-    """It counts real seconds, as the terminal does. `heard` is for any thread."""
+    """It counts real seconds, as the terminal does. `heartbeat` is for any thread."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._terminal: str | None = None
-        self._heard_at: float | None = None
+        self._heartbeat_at: float | None = None
         """None once its silence has paused the game, which others may then resume."""
         self._left = False
 
     def bind(self, snapshot: Snapshot, terminal: str) -> Actions:
         """Ties the terminal to the run that is on. With no motor there is nothing to switch off."""
-        self._terminal, self._heard_at = terminal if snapshot.equipment.motor else None, self._clock()
+        self._terminal, self._heartbeat_at = terminal if snapshot.equipment.motor else None, self._clock()
         self._left = False
         return ()
 
-    def heard(self, terminal: str, leaving: bool = False) -> None:
+    def heartbeat(self, terminal: str, leaving: bool = False) -> None:
         if terminal == self._terminal:
-            self._heard_at = self._clock()
-            if leaving:  # A sign of life that was still on its way does not undo this.
+            self._heartbeat_at = self._clock()
+            if leaving:  # A heartbeat that was still on its way does not undo this.
                 self._left = True
 
     def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Actions:
@@ -38,6 +38,6 @@ class TerminalWatch(Service):
         elif self._left:
             self._terminal = None
             yield Pause("terminal_gone")
-        elif self._heard_at is not None and self._clock() - self._heard_at > SILENCE_SECONDS:
-            self._heard_at = None
+        elif self._heartbeat_at is not None and self._clock() - self._heartbeat_at > SILENCE_SECONDS:
+            self._heartbeat_at = None
             yield Pause("terminal_gone")

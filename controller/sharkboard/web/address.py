@@ -13,7 +13,7 @@ from sharkboard.protocol.errors import SharkboardError
 
 HOME_DOMAINS = ("", ".local", ".lan", ".home.arpa", ".internal")
 STALLED_SECONDS = 20
-UNSENT_BYTES = 65536  # Left alone, the kernel would hoard megabytes of old news for a stalled phone.
+UNSENT_BYTES = 65536  # Left alone, the kernel would buffer megabytes of old events for a stalled phone.
 HOME_INTERFACES = ("wl", "en", "eth")  # as Linux and macOS name them
 
 

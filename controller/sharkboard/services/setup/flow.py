@@ -63,17 +63,16 @@ class Setup(Service):
         self._failures = 0
 
     @property
-    def blinds_vision(self) -> bool:
+    def suspends_vision(self) -> bool:
         return self.stage in ("lap", "fish", "learning")
 
     @property
-    def leads(self) -> bool:
-        """The button belongs to the set-up."""
+    def owns_button(self) -> bool:
         return self.stage not in (None, "check")
 
     @property
     def obstacle(self) -> Problem | None:
-        return SETTING_UP if self.blinds_vision else None
+        return SETTING_UP if self.suspends_vision else None
 
     def describe(self) -> Json | None:
         error = self._error
@@ -133,7 +132,7 @@ class Setup(Service):
                 raise RefusedError("no_setup", "No set-up is going on. Begin one first.")
 
     def bite(self, snapshot: Snapshot) -> Actions:
-        if self.blinds_vision:
+        if self.suspends_vision:
             raise RefusedError.of(SETTING_UP)
         snapshot.check_between_games()
         self._error = self._bite = self._picture = None
@@ -170,8 +169,8 @@ class Setup(Service):
     def _enter(self, stage: Stage | None, snapshot: Snapshot) -> Actions:
         self.stage, self._since = stage, snapshot.now
         if self._frames:
-            self._frames.setting_up = stage == "clear" or self.blinds_vision
-        if not self.blinds_vision:
+            self._frames.setting_up = stage == "clear" or self.suspends_vision
+        if not self.suspends_vision:
             self._stop_filming()
         if stage in (None, "lap"):
             self._film = self._picture = None

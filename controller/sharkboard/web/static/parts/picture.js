@@ -6,9 +6,9 @@ import { t } from "../lib/text.js";
 
 const BUSY_SECONDS = 0.15;
 const IDLE_SECONDS = 0.5;
-const PATIENCE_SECONDS = 4;
+const TIMEOUT_SECONDS = 4;
 
-export const fetchFrame = async (path) => createImageBitmap(await (await request(path, {}, PATIENCE_SECONDS)).blob());
+export const fetchFrame = async (path) => createImageBitmap(await (await request(path, {}, TIMEOUT_SECONDS)).blob());
 
 export function paint(canvas, frame) {
   if (canvas.width !== frame.width || canvas.height !== frame.height) {
