@@ -338,6 +338,15 @@ def test_the_command_line_corrects_a_game_and_tells_of_it(served, tmp_path, monk
     assert json.loads(capsys.readouterr().out).items() >= {"winner": "blue", "simulated": True}.items()
 
 
+def test_the_command_line_takes_several_fish_in_one_option(tmp_path, monkeypatch):
+    monkeypatch.setenv("SHARKBOARD_STATE", str(tmp_path))
+    (store := Store(tmp_path)).save(record_of(None))
+    history(1, spare=["red,blue"])
+    assert store.record(1).alive == TWO
+    history(1, eaten=["rød og blå"])
+    assert store.game(1)["draw"] == list(TWO)
+
+
 def test_the_command_line_says_when_a_correction_waits_for_room(tmp_path, monkeypatch):
     monkeypatch.setenv("SHARKBOARD_STATE", str(tmp_path))
     Store(folder := tmp_path / "simulated").save(record_of("red"))

@@ -19,7 +19,7 @@ from sharkboard.cli.film import from_camera, open_film, with_progress
 from sharkboard.cli.options import AsJson, Force, SettingsFile
 from sharkboard.cli.output import check_output_file, print_json
 from sharkboard.protocol.errors import SharkboardError
-from sharkboard.protocol.languages import colour_named
+from sharkboard.protocol.languages import colour_named, colours_named, split_list
 from sharkboard.protocol.requests import Degrees, Percent, Point
 from sharkboard.settings.reader import load_settings
 from sharkboard.settings.sections import Settings
@@ -95,7 +95,7 @@ def calibrate(
     if sum(source is not None for source in (video, camera, change)) > 1:
         raise SharkboardError("--video, --camera and --change exclude each other. Give one of them.")
     count = None if _is_auto(spaces) else _parse("--spaces", spaces)[0]
-    colours = None if _is_auto(fish) else tuple(map(colour_named, _words(fish)))
+    colours = None if _is_auto(fish) else colours_named(fish)
     if change and (count, colours) != (None, None):
         raise SharkboardError(
             "--change keeps the spaces and the fish. Correct spaces with --dividers, or calibrate anew."
@@ -224,17 +224,13 @@ def _is_auto(typed: str) -> bool:
     return typed.strip().lower() == AUTO
 
 
-def _words(typed: str) -> list[str]:
-    return re.findall(r"[^\s,;]+", typed)
-
-
 def _parse(option: str, typed: str | None) -> Any:
     """The values of an option in `_FORMS`, or None if it was not given."""
     if typed is None:
         return None
     form, description = _FORMS[option]
     try:
-        return TypeAdapter(form).validate_python(_words(re.sub("[=%]", " ", typed)))
+        return TypeAdapter(form).validate_python(split_list(re.sub("[=%]", " ", typed)))
     except ValidationError:
         raise SharkboardError(f"{option} cannot read {typed!r}. It takes {description}.") from None
 
@@ -250,7 +246,7 @@ def _pointers(centre: str | None, nose: str | None, fish_at: list[str], video: P
 
 
 def _starts(typed: str | None) -> dict[str, int]:
-    pairs = [] if typed is None else [_parse("--starts", word) for word in _words(typed) or [""]]
+    pairs = [] if typed is None else [_parse("--starts", word) for word in split_list(typed) or [""]]
     starts = {colour_named(colour): space for colour, space in pairs}
     if len(starts) < len(pairs):
         raise SharkboardError(f"--starts names a fish twice in {typed!r}. Give each one space.")

@@ -18,7 +18,7 @@ from sharkboard.history.store import Listing, Store, damaged_games
 from sharkboard.history.story import story_of
 from sharkboard.protocol import client
 from sharkboard.protocol.errors import NotFoundError, SharkboardError
-from sharkboard.protocol.languages import colour_named
+from sharkboard.protocol.languages import colours_named
 from sharkboard.protocol.paths import SIMULATED, state_folder
 from sharkboard.settings.backlog import unwritable
 from sharkvision.files import draft_file
@@ -77,7 +77,7 @@ def history(
         # A daemon has checked every game, and so knows more of the damaged ones.
         fields, lines = _overview(store.games(), client.ask("scoreboard") if served else store.scoreboard())
     else:
-        _correct(store, game, spare or [], eaten or [], served)
+        _correct(store, game, colours_named(*spare or ()), colours_named(*eaten or ()), served)
         fields, lines = _save_clip(store, game, clip, force) if clip else _one_game(store, game)
     if as_json:
         print_json(fields, simulated=simulated)
@@ -85,10 +85,10 @@ def history(
         print(*lines, sep="\n")
 
 
-def _correct(store: Store, game: int, spare: list[str], eaten: list[str], served: bool) -> None:
+def _correct(store: Store, game: int, spare: tuple[str, ...], eaten: tuple[str, ...], served: bool) -> None:
     """Through the daemon if it has this history, since the game may be on its table or in its match."""
-    corrections: list[tuple[tuple[str, ...], bool]] = [((colour_named(fish),), False) for fish in spare]
-    corrections += [(tuple(map(colour_named, eaten)), True)] if eaten else []
+    corrections: list[tuple[tuple[str, ...], bool]] = [((fish,), False) for fish in spare]
+    corrections += [(eaten, True)] if eaten else []
     if not corrections:
         return
     record = store.record(game)

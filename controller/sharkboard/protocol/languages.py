@@ -1,5 +1,6 @@
 """The languages, and their words for the colours. A colour may be typed in any of them."""
 
+import re
 import unicodedata
 
 from sharkboard.protocol.errors import SharkboardError
@@ -40,6 +41,15 @@ def colour_named(typed: str) -> str:
             if _plain(word) == _plain(typed):
                 return colour
     raise SharkboardError(f"{typed!r} is no colour. Choose from {', '.join(COLOURS)}.")
+
+
+def split_list(typed: str) -> list[str]:
+    """The items of a list as people type one: "red,blue", "red blue" or "rød og blå"."""
+    return [word for word in re.findall(r"[^\s,;]+", typed) if word.lower() not in ("and", "og")]
+
+
+def colours_named(*typed: str) -> tuple[str, ...]:
+    return tuple(map(colour_named, split_list(" ".join(typed))))
 
 
 def _plain(word: str) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from sharkboard.protocol.errors import SharkboardError
-from sharkboard.protocol.languages import colour_named, language_code
+from sharkboard.protocol.languages import colour_named, language_code, split_list
 from sharkboard.protocol.rules import MAX_PLAYERS, MIN_PLAYERS
 from sharkvision.sighting import BLANK
 
@@ -27,9 +27,7 @@ def _face(typed: str) -> str:
 
 
 def _words(typed: Any) -> Any:
-    if not isinstance(typed, str):
-        return typed
-    return [word for word in re.findall(r"[^\s,;]+", typed) if word.lower() not in ("and", "og")]
+    return split_list(typed) if isinstance(typed, str) else typed
 
 
 def _one_box(fish: tuple[str, ...]) -> tuple[str, ...]:
@@ -41,7 +39,7 @@ def _one_box(fish: tuple[str, ...]) -> tuple[str, ...]:
 def _spaces_by_colour(typed: Any) -> Any:
     if not isinstance(typed, str):
         return typed
-    words = _words(re.sub(r"[=:]", " ", typed))
+    words = split_list(re.sub(r"[=:]", " ", typed))
     if len(words) % 2 or not all(word.isdecimal() for word in words[1::2]):
         raise ValueError("Write a colour and a whole number of spaces, like red=3,blue=1.")
     return dict(zip(words[::2], words[1::2], strict=True))
