@@ -82,6 +82,8 @@ def test_a_game_is_corrected_at_the_table_and_from_its_story(phone_at):
     phone.sees(".story h2", "A draw")
     phone.sees(".story .hint", "Red was eaten.")
     phone.inspect("corrected-story", ".call")
+    upper, lower = (card.bounding_box() for card in phone.page.locator(".story .card").all())
+    assert lower["y"] - upper["y"] - upper["height"] > 8
     phone.go("scores")
     phone.inspect("scores-after-a-correction", ".standings")
     with phone.page.expect_download() as saved:
