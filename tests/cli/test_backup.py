@@ -192,6 +192,12 @@ def test_a_backup_that_was_unpacked_and_packed_again_is_the_same(run, old, saved
     assert contents(tmp_path / "new").keys() == contents(old).keys() - {"phones.json"}
 
 
+def test_a_backup_that_is_left_unpacked_is_refused_with_the_cure(run, saved, tmp_path):
+    shutil.unpack_archive(saved, tmp_path / "unpacked")
+    with pytest.raises(SharkboardError, match="Pack it into a zip file"):
+        run(tmp_path / "new", "restore", tmp_path / "unpacked")
+
+
 def test_what_a_killed_run_leaves_is_in_plain_view_and_goes_with_the_next(run, old, saved):
     left = [saved.with_name("b.zip.sharkboard-unfinished"), old / "restoring"]
     for folder in left:

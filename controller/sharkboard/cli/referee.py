@@ -1,5 +1,6 @@
 """`sharkboard referee`: calls the games in a video, or in front of a camera, and drives nothing."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
@@ -66,7 +67,7 @@ def referee(
 
             output.film = stack.enter_context(closing(AnnotatedFilm(annotate, force))) if annotate else None
             output.clips = stack.enter_context(closing(BiteClips(bites, force))) if bites else None
-        if video and video.suffix.lower() == ".zip":
+        if video and (video.suffix.lower() == ".zip" or os.path.isdir(video)):  # noqa: PTH112
             _replay(video, calibration, output)
         elif video and calibration and not settings:  # needs no settings, which are slow to import
             observer = Observer(load_calibration(calibration))

@@ -23,6 +23,8 @@ def reading(path: Path) -> Iterator[IO[bytes]]:
         with path.open("rb") as file:
             yield file
     except (*_DAMAGE, OSError) as error:
+        if isinstance(error, IsADirectoryError):  # Safari unpacks what it downloads.
+            raise SharkboardError(f"{path} is a folder. Pack it into a zip file, and name that.") from error
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # or else a bad offset
             message = f"{path} cannot be read ({error.strerror}). Check its name and rights."
             raise SharkboardError(message) from error
