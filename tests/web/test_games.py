@@ -1,12 +1,14 @@
 """Each kind of game, head starts and the story, in Chromium."""
 
+from playwright.sync_api import expect
+
 from sharkboard.history.clips import Replay
 from sharkboard.history.store import Store
 from sharkboard.protocol.paths import SIMULATED
 from sharkboard.simulator.simulation import Child
 from tests.daemon.night import night
 from tests.history.test_story import RED_TO_BLUE
-from tests.web.phone import SETTINGS
+from tests.web.phone import SETTINGS, TIMEOUT_MS
 from tests.web.table import NO_CAMERA
 
 
@@ -18,7 +20,7 @@ def choose_game(phone, *taps):
 
 
 def play_round(phone, button, *eaten):
-    assert phone.page.locator(".button.main").count() == 1
+    expect(phone.page.locator(".button.main")).to_have_count(1, timeout=TIMEOUT_MS)
     phone.tap(button)
     phone.sees(".news h1", "Swim!")
     for name in eaten:
