@@ -18,9 +18,11 @@ COMMAND = [sys.executable, "-c", CODE]
 
 
 def install():
+    """Does nothing outside a test run."""
     from sharkboard.simulator import rig
 
-    rig.learn_table = cache(partial(_once, rig.learn_table))
+    if FOLDER_VARIABLE in os.environ:
+        rig.learn_table = cache(partial(_once, rig.learn_table))
 
 
 def main():
@@ -28,7 +30,7 @@ def main():
 
     sys.argv[0] = "sharkboard"
     simulates = sys.argv[1:2] in (["daemon"], ["play"]) and "--simulate" in sys.argv
-    if (simulates or sys.argv[1:2] == ["demo"]) and FOLDER_VARIABLE in os.environ:
+    if simulates or sys.argv[1:2] == ["demo"]:
         install()
     sharkboard()
 

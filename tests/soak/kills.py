@@ -32,12 +32,13 @@ from sharkboard.game.events import Draw, Winner
 from sharkboard.history.store import Store
 from sharkboard.protocol.paths import SIMULATED
 from sharkboard.settings.choices import ChoiceFile
+from sharkboard.simulator import rig
 from sharkboard.simulator.playing import play_out
-from sharkboard.simulator.rig import learn_table
 from sharkboard.simulator.simulation import Simulation
 from sharkboard.speech.recordings import Recordings, as_wav
 from sharkboard.web.phones import Phones
 from sharkvision.calibration import load_calibration, save_calibration
+from tests import prelearned
 from tools.games.playing import simulated_settings
 
 SETTINGS = simulated_settings(speech={"volume": 0})
@@ -45,7 +46,7 @@ WORD = as_wav((8000 * np.sin(np.arange(8000) / 8)).astype(np.int16))
 
 
 def calibration():
-    return learn_table(SETTINGS.board.fish, SETTINGS.board.spaces, SETTINGS.simulator.steps)
+    return rig.learn_table(SETTINGS.board.fish, SETTINGS.board.spaces, SETTINGS.simulator.steps)
 
 
 def write_the_other_files(api, drive, folder):
@@ -130,6 +131,7 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     asked = parser.parse_args()
     cv2.setNumThreads(0)  # Threads do not outlive a fork.
+    prelearned.install()
     calibration()
     random, totals, known = Random(asked.seed), Counter(), {}
     with tempfile.TemporaryDirectory() as state:

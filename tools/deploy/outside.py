@@ -59,7 +59,7 @@ def use(folder: Path, files: dict[str, bytes]) -> None:
     assert output(program, "--version", **places) == f"sharkboard {version}\n"
     played = output(program, "play", "--simulate", "--fast", "--json", "--seed=1", "--language=da", **places)
     assert {json.loads(line)["event"] for line in played.splitlines()} & {"winner", "draw"}
-    command = [str(program), "daemon", "--simulate", "--listen=127.0.0.1:0"]
+    command = [str(program), "daemon", "--simulate", "--new-table", "--listen=127.0.0.1:0"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **places) as daemon:
         try:
             wait_for_file(folder / "daemon.sock")
