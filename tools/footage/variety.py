@@ -113,7 +113,8 @@ def invent(seed: int) -> Design:
         dice_in_view=dice_in_view,
         habits=SetUpHabits(
             wait=random.uniform(0.8, 3.0),
-            laps=random.uniform(1.6, 1.7) if seed % 5 == 3 else random.uniform(1.0, 1.04),
+            # A shark that goes further must stop with its tail past the start spaces, for fish to fit there.
+            laps=random.uniform(1.85, 1.95) if seed % 5 == 3 else random.uniform(1.0, 1.04),
             pause=random.uniform(2, 5) * (seed % 3 == 1),
             placing=random.uniform(1.3, 2.0) if seed % 4 == 2 else random.uniform(0.45, 0.8),
         ),
