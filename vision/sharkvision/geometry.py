@@ -5,6 +5,7 @@ board coordinates to the pixels of a frame.
 """
 
 import math
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -79,6 +80,13 @@ def unwrap(image: Array, fine_pixels: Array, *, quick: bool = False) -> Array:
 def wrap(columns: float) -> float:
     """A difference of columns, the shorter way round."""
     return (columns + COLUMNS / 2) % COLUMNS - COLUMNS / 2
+
+
+def place_between(edges: Sequence[float], column: float) -> float:
+    """In spaces. `edges` are the columns at which the spaces begin, and the first again a lap later."""
+    column, spaces = edges[0] + (column - edges[0]) % COLUMNS, len(edges) - 1
+    space = min(bisect(edges, column), spaces) - 1
+    return (space + (column - edges[space]) / (edges[space + 1] - edges[space])) % spaces
 
 
 def cut(strip: Array, first: int, count: int) -> Array:

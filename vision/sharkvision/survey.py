@@ -4,7 +4,6 @@ At a slant, a fish is seen beside the place where it stands. How far is known fr
 slant carries further because it is taller.
 """
 
-from bisect import bisect
 from functools import cache
 
 import numpy as np
@@ -14,7 +13,7 @@ from sharkvision.calibration import Calibration
 from sharkvision.calibration.templates import between_sides, lean, lean_outwards
 from sharkvision.fish.detector import Detection
 from sharkvision.frame import Array
-from sharkvision.geometry import COLUMNS, PIXEL
+from sharkvision.geometry import COLUMNS, PIXEL, place_between
 from sharkvision.sighting import Patch, Piece, View
 
 FISH_HEIGHT = 0.2
@@ -35,8 +34,7 @@ class Survey:
         self._spaces = spaces = len(calibration.dividers)
         self._space = COLUMNS / spaces
         """Pixels in a space of mean size, which is the unit of lanes."""
-        first = calibration.dividers[0]
-        self._edges = [degrees * COLUMNS / 360 for degrees in (*calibration.dividers, first + 360)]
+        self._edges = calibration.edges
         leans = lean_outwards(calibration.sides), lean(calibration.sides)
         slant = [FISH_HEIGHT * between_sides(each - each.mean(), np.arange(COLUMNS)) for each in leans]
         self._slant: list[list[float]] = np.transpose(slant).tolist()
@@ -49,7 +47,7 @@ class Survey:
     def piece(self, found: Detection, turn: float) -> Piece:
         """`turn` is the columns by which the board has turned under the camera since calibration."""
         outwards, forwards = self._slant[round(found.column + turn) % COLUMNS]
-        row, place = found.row - outwards, self._place(found.column - forwards)
+        row, place = found.row - outwards, place_between(self._edges, found.column - forwards)
         index, width = min(max(round(row), 0), len(self._lengths) - 1), self._width(int(place))
         return Piece(
             place,
@@ -67,11 +65,6 @@ class Survey:
         column = self._edges[int(space)] + share * self._width(int(space))
         outwards, forwards = self._slant[round(column + turn) % COLUMNS]
         return lane * self._space + outwards, column + forwards
-
-    def _place(self, column: float) -> float:
-        column = self._edges[0] + (column - self._edges[0]) % COLUMNS
-        space = min(bisect(self._edges, column), self._spaces) - 1
-        return (space + (column - self._edges[space]) / self._width(space)) % self._spaces
 
     def _width(self, space: int) -> float:
         return self._edges[space + 1] - self._edges[space]

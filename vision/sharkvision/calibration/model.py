@@ -8,7 +8,7 @@ import numpy as np
 
 from sharkvision.calibration.templates import ANCHOR, SWEEP, front_from_above, outline_from_above
 from sharkvision.frame import Array
-from sharkvision.geometry import COLUMNS, PIXEL, Ring, in_frame, overhead_view, project, unwrap
+from sharkvision.geometry import COLUMNS, PIXEL, Ring, in_frame, overhead_view, place_between, project, unwrap
 from sharkvision.sighting import Track
 
 SPACES = range(8, 61)
@@ -107,8 +107,11 @@ class Calibration:
         """With the middle of a fish on the track's outer edge in view, enough of any fish is."""
         return not in_frame(view, self.radii[1] - self.fish_size[1], image.shape[1::-1])
 
+    @cached_property
+    def edges(self) -> list[float]:
+        """The dividers as columns of the strip, and the first again a lap later."""
+        return [degrees * COLUMNS / 360 for degrees in (*self.dividers, self.dividers[0] + 360)]
+
     def place(self, column: float) -> float:
         """From a column of the strip to spaces from the start line."""
-        first, spaces = self.dividers[0], len(self.dividers)
-        degrees = first + (column * 360 / COLUMNS - first) % 360
-        return float(np.interp(degrees, [*self.dividers, first + 360], range(spaces + 1))) % spaces
+        return place_between(self.edges, float(column))
