@@ -19,11 +19,10 @@ from sharkvision.geometry import COLUMNS, cut, from_above
 from sharkvision.shark.detector import SharkDetector
 from sharkvision.shark.paint import Paint
 from sharkvision.shark.tracker import SharkTracker
-from sharkvision.sighting import Dice, Flaw, Piece, Shark, Sighting
+from sharkvision.sighting import LOOK_SECONDS, MIN_LOOK_SECONDS, Dice, Flaw, Piece, Shark, Sighting
 from sharkvision.survey import StripView, Survey
 
-MAX_FRAME_RATE = 7.5
-"""Frames a second: twice as many cost twice as much and get no more calls right."""
+MAX_FRAME_RATE = 1 / LOOK_SECONDS
 TOUCHED = 300
 """Square pixels of the strip, or three fish: the least that a hand on the shark covers."""
 
@@ -56,7 +55,7 @@ class Observer:
         if self._image is not None and self._image.shape != frame.image.shape:
             self._last = None
         self._image = frame.image
-        if self._last and 0 <= frame.t - self._last.t < 2 / 3 / MAX_FRAME_RATE:
+        if self._last and 0 <= frame.t - self._last.t < MIN_LOOK_SECONDS:
             return replace(self._last, t=frame.t)
         if (strip := self._board.see(frame)) is None:
             return self._bridge(frame)

@@ -17,6 +17,14 @@ Flaw = Literal["track_cut_off", "colour_lost", "colour_cast", "too_dark", "too_b
 BLANK = "blank"
 """The face of a die that shows no fish's colour."""
 
+LOOK_SECONDS = 1 / 7.5
+"""Between two looks at the table. Twice as many cost twice as much and get no more calls right."""
+MIN_LOOK_SECONDS = 2 / 3 * LOOK_SECONDS
+"""A frame that comes sooner after the last tells nothing new."""
+
+TAIL_FIN_SPACES = 2.5
+"""A thin tail can reach this far beyond the outline that was learned."""
+
 GAP_SECONDS = 0.45
 """Seconds: with longer between two frames, a hand can have come and gone unseen."""
 
@@ -33,6 +41,10 @@ class Track:
     def ahead(self, place: float, of: float) -> float:
         """How many spaces `place` lies ahead of `of`, the shorter way round: negative if behind."""
         return (place - of + self.spaces / 2) % self.spaces - self.spaces / 2
+
+    def is_beside(self, place: float, shark: "Shark") -> bool:
+        """Along its body and tail, where a fin can pass for a fish."""
+        return 1 < (shark.mouth - place) % self.spaces < shark.length + TAIL_FIN_SPACES
 
 
 @dataclass(frozen=True, slots=True)

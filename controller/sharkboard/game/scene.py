@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 
-from sharkboard.game.fate.paths import TAIL_FIN_SPACES
 from sharkboard.game.fate.scores import Weights
 from sharkboard.game.fate.shoal import Fish, Shoal
 from sharkboard.game.swimming import SwimDetector
@@ -65,8 +64,7 @@ class Scene:
         fins = {
             f.colour
             for f in self.placed
-            if 1 < (shark.mouth - f.position) % self.track.spaces < shark.length + TAIL_FIN_SPACES
-            and int(f.position) != self.track.starts[f.colour]
+            if self.track.is_beside(f.position, shark) and int(f.position) != self.track.starts[f.colour]
         }
         return tuple(colour for colour in self.fish if colour not in fins)
 

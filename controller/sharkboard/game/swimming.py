@@ -5,9 +5,8 @@ from collections import deque
 from itertools import accumulate
 from typing import NamedTuple
 
-from sharkboard.game.fate.looks import MIN_LOOK_SECONDS
 from sharkboard.power.progress import Position, Progress
-from sharkvision.sighting import Sighting, Track
+from sharkvision.sighting import MIN_LOOK_SECONDS, Sighting, Track
 
 PUSH_SECONDS = 4.0  # a hand that pushes the shark to its mark is done sooner
 STOPPED_SECONDS = 1.5  # beyond its usual rest

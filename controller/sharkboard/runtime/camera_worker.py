@@ -9,14 +9,13 @@ from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from typing import Protocol
 
-from sharkboard.game.fate.looks import MIN_LOOK_SECONDS
 from sharkboard.protocol.problems import Problem
 from sharkboard.runtime.camera_control import CameraControl
 from sharkboard.runtime.frames import BUSY_FRAME_SECONDS, Frames
 from sharkboard.runtime.phone_camera import PhoneCamera
 from sharkvision.errors import VisionError
 from sharkvision.frame import Frame
-from sharkvision.sighting import Sighting
+from sharkvision.sighting import MIN_LOOK_SECONDS, Sighting
 from sharkvision.sources.live import LiveCamera
 from sharkvision.sources.playback import Playback
 

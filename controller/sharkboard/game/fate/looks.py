@@ -3,12 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from sharkvision.sighting import GAP_SECONDS, Shark, Sighting, Track
+from sharkvision.sighting import GAP_SECONDS, LOOK_SECONDS, MIN_LOOK_SECONDS, Shark, Sighting, Track
 
-LOOK_SECONDS = 1 / 7.5
-"""The usual time between two looks."""
-MIN_LOOK_SECONDS = 2 / 3 * LOOK_SECONDS
-"""A frame that comes sooner after the last tells nothing new."""
 MAX_LEAP = 2.0
 """Spaces. A shark that gets further between two looks is found in the wrong place, or has been moved."""
 

@@ -15,15 +15,13 @@ from enum import StrEnum
 from itertools import chain
 from typing import NamedTuple
 
-from sharkboard.game.fate.looks import LOOK_SECONDS, Look
+from sharkboard.game.fate.looks import Look
 from sharkboard.game.fate.scores import Circumstances, Score, features
 from sharkboard.game.fate.spots import DEEP, LIKELY_PIECE, Spot, Spots
-from sharkvision.sighting import GAP_SECONDS, Piece, Track
+from sharkvision.sighting import GAP_SECONDS, LOOK_SECONDS, Piece, Track
 
 MAX_MOVE = 4
 """Spaces, from two throws of a double."""
-TAIL_FIN_SPACES = 2.5
-"""A thin tail can reach this far beyond the outline that was learned."""
 MAX_EVIDENCE = 6.0
 """Log odds from one look."""
 MAX_LIFTING, MAX_RETURNING = 3.0, 0.05
@@ -103,10 +101,11 @@ class Paths:
         after = dict.fromkeys([*states, *(link.target for link in self._links.moves)])
         pieces = [spot for spot in self.spots.all if spot.seen and (spot.in_reach or spot.covered > 2 * DEEP)]
         pieces = [spot for spot in pieces if paused or not self._is_overtaken(spot)]
-        for state in after:
-            for piece in pieces:
+        for piece in pieces:
+            escaped = self._shows_escape(piece)
+            for state in after:
                 if piece is not state and _can_turn_up(state, piece):
-                    self._add_find(state, piece, paused=paused)
+                    self._add_find(state, piece, escaped=escaped, paused=paused)
         if len(after) > 1 or self._links.finds:
             for state in after:
                 self._add_evidence(state, other_moved=other_moved)
@@ -199,13 +198,10 @@ class Paths:
 
     def _is_overtaken(self, piece: Spot) -> bool:
         """No move leads back past the mouth. What shows there is a fin, or an eaten fish that came out."""
-        track, shark, place = self._track, self._look.shark, piece.piece.place
-        if self.home is None or piece.in_reach:
+        track, place = self._track, piece.piece.place
+        if self.home is None or piece.in_reach or not track.is_beside(place, self._look.shark):
             return False
-        move = track.ahead(place, self.home.piece.place)
-        if move > -1 or move + track.spaces < MAX_MOVE + 1:
-            return False
-        return (shark.mouth - place) % track.spaces < shark.length + TAIL_FIN_SPACES
+        return MAX_MOVE + 1 - track.spaces <= track.ahead(place, self.home.piece.place) <= -1
 
     def _shows_escape(self, piece: Spot) -> bool:
         """It is plainly the fish, new in sight and within a move of where the fish was lost."""
@@ -216,8 +212,8 @@ class Paths:
             piece.last_sight.clear and 0 < self._track.ahead(piece.piece.place, home.piece.place) < MAX_MOVE
         )
 
-    def _add_find(self, state: State, piece: Spot, *, paused: bool) -> None:
-        if self._shows_escape(piece) and not (isinstance(state, Spot) and state.seen):
+    def _add_find(self, state: State, piece: Spot, *, escaped: bool, paused: bool) -> None:
+        if escaped and not (isinstance(state, Spot) and state.seen):
             self._links.finds.append(Link(state, piece, self._row(piece), Score.EVEN, ESCAPED))
         if isinstance(state, Off):
             score = _FOUND_FROM[state]
