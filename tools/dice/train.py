@@ -3,16 +3,12 @@
 pip install --group training
 python -m tools.dice.train vision/sharkvision/dice/network.onnx
 
-It ends with the figures of `tools.dice.score`. docs/internals/picture.md has those of the shipped file.
+The defaults are those that made that file. It ends with the figures of `tools.dice.score`.
 """
-
-import argparse
-import itertools
-from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 import torch
+from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -21,25 +17,20 @@ from sharkvision.frame import Array
 from tools.dice.examples import SIDE, Scene
 from tools.dice.score import score
 from tools.segmenter.examples import Stock
-from tools.training import export, fit
-
-BATCH = 16
-NEW = 2
-"""Examples made at each step. Each is used several times, as making one costs more than learning it."""
-
-
-def layer(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Module:
-    convolution = nn.Conv2d(inputs, outputs, size, stride, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+from tools.training import batches, export, fit, layer, parse_arguments
 
 
 def new_network() -> nn.Module:
     """Nothing is padded, so a close-up gets the same answers as the scene that it is cut from."""
     answers = nn.Conv2d(32, 6, 1)
     answers.bias.data[:2] = -3
-    return nn.Sequential(
-        layer(3, 16, 4, 2), layer(16, 16), layer(16, 32, stride=2), layer(32, 32), layer(32, 32), answers
-    )
+    halved = layer(3, 16, 4, stride=2), layer(16, 16)
+    return nn.Sequential(*halved, layer(16, 32, stride=2), layer(32, 32), layer(32, 32), answers)
+
+
+def invent(random: Generator, stock: Stock) -> tuple[Array, Array]:
+    scene = Scene(random, stock)
+    return features(scene.picture[None])[0], targets(scene.dice)
 
 
 def targets(dice: Array) -> Array:
@@ -69,33 +60,16 @@ def losses(answer: Tensor, truth: Tensor) -> Tensor:
     return torch.stack([part.sum() for part in parts]) / on.sum()
 
 
-def batches(seed: int) -> Iterator[tuple[Tensor, Tensor]]:
-    random = np.random.default_rng(seed)
-    stock, kept = Stock(random, 160), []
-    for step in itertools.count():
-        for _ in range(BATCH if step < 100 else NEW):
-            scene = Scene(random, stock)
-            kept.append((scene.picture, targets(scene.dice)))
-        batch = [kept[index] for index in random.integers(len(kept), size=BATCH)]
-        planes = torch.from_numpy(features(np.stack([picture for picture, _ in batch])))
-        truth = torch.from_numpy(np.stack([maps for _, maps in batch]))
-        if step % 2:
-            planes, truth = planes.flip(3), truth.flip(3)
-            truth[:, 3] *= -1
-        yield planes, truth
+def vary(random: Generator, planes: Tensor, truth: Tensor) -> tuple[Tensor, Tensor]:
+    if random.random() < 0.5:
+        planes, truth = planes.flip(3), truth.flip(3)
+        truth[:, 3] *= -1
+    return planes, truth
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("out", type=Path)
-    parser.add_argument("--steps", type=int, default=9_000)
-    parser.add_argument("--rate", type=float, default=0.01)
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-    torch.set_num_threads(1)
-    torch.manual_seed(arguments.seed)
-    network = new_network().to(memory_format=torch.channels_last)
-    fit(network, batches(arguments.seed), losses, arguments.steps, arguments.rate, weight_decay=0.03)
+    arguments, network = parse_arguments(__doc__, rounds=32, steps=300), new_network()
+    fit(network, batches(invent, vary, arguments), losses, arguments)
     export(network, (1, 3, FIELD, FIELD), {0: "pictures", 2: "rows", 3: "columns"}, arguments.out)
     print(score(arguments.out))
 

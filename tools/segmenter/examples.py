@@ -15,7 +15,7 @@ from tools.segmenter.prints import any_colour, bgr, skin_colour, smooth_noise, t
 T = TypeVar("T")
 
 ROWS, COLUMNS = 64, 112
-PIECE, SHARK, PERSON = 1, 2, 3
+BOARD, PIECE, SHARK, PERSON = range(4)
 MAX_PIECES = 10
 _SHAPE = (ROWS, COLUMNS)
 _Y, _X = np.mgrid[:ROWS, :COLUMNS].astype(np.float32)
@@ -27,7 +27,7 @@ class Example:
     empty: Array
     shark_colour: Array
     classes: Array
-    """The share of each cell of 2 × 2 pixels that is piece, shark and person, out of 255."""
+    """The share of each cell of 2 × 2 pixels that is board, piece, shark and person."""
     pieces: Array
     """A row each: x and y of the middle of what shows, x and y of the whole, and the share that shows."""
 
@@ -57,6 +57,19 @@ def _halved(sprite: Array) -> Array:
     )
 
 
+def _placed(
+    sprite: Array, anchor: tuple[float, float], at: Array, angle: float, scale: float, curvature: float
+) -> Array:
+    """With its anchor at that pixel, and bent as unwrapping the track bends what is straight."""
+    radius = 1 / max(curvature, 1e-4)
+    bearing = (_X - at[0]) / radius
+    right, down = (radius + _Y - ROWS / 2) * np.sin(bearing), (radius + _Y - ROWS / 2) * np.cos(bearing)
+    down -= radius + at[1] - ROWS / 2
+    cos, sin = np.cos(angle) / scale, np.sin(angle) / scale
+    x, y = anchor[0] + cos * right + sin * down, anchor[1] + cos * down - sin * right
+    return cv2.remap(sprite, x.astype(np.float32), y.astype(np.float32), cv2.INTER_LINEAR)
+
+
 def _usual_colour(sprite: Array, main: Array, second: Array) -> Array:
     """As a calibration would learn it."""
     some = sprite[::8, ::8]
@@ -79,8 +92,10 @@ class Stage:
         self._saturation = 1 if random.random() < 0.85 else random.uniform(0.5, 1)
         self._picture = self._print
         self._classes = np.zeros((4, *_SHAPE), np.float32)
+        self._classes[BOARD] = 1
         self._pieces: list[tuple[Array, Array]] = []
         self._above: list[Array] = []
+        self._sleeves: list[Array] = []
 
     def example(self) -> Example:
         random, u = self._random, self._random.uniform
@@ -91,13 +106,15 @@ class Stage:
             self._add_piece(place, colour)
         shark = self._pick(self._stock.sharks)
         colour = self._water * u(0.6, 1.1) if random.random() < 0.17 else prints.shark_colour(random)
+        self._sleeves = [toy_colour(random), any_colour(random), bgr(u(), u(0, 0.2), u(0.08, 0.8))] * 3
+        self._sleeves.append(colour * np.exp(random.normal(0, 0.15, 3)).astype(np.float32))
         gums = bgr(random.normal(0.98, 0.02), u(0.3, 0.9), u(0.3, 0.9))
         paints = colour, gums if random.random() < 0.85 else any_colour(random)
         if nose is not None:
             if random.random() < 0.2:  # a hand snatches a fish from under the raised head
                 self._add_person(nose + random.normal(0, (5, 14)), anywhere=True)
             self._add_shark(shark, nose, *paints)
-        for _ in range(random.choice([0, 0, 0, 0, 0, 1, 1, 1, 2])):
+        for _ in range(random.choice([0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 3])):
             near = (
                 self._pick(school)[0] if school and random.random() < 0.6 else u((0, -8), (COLUMNS, ROWS + 8))
             )
@@ -108,9 +125,7 @@ class Stage:
         seen = self._film(
             self._picture * np.float32(light * np.exp(random.normal(0, 0.04, 3) + random.normal(0, 0.13)))
         )
-        classes = cv2.resize(
-            self._classes[1:].transpose(1, 2, 0), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA
-        )
+        classes = [cv2.resize(each, None, fx=0.5, fy=0.5) for each in self._classes]
         learned = 255 * self._faded(_usual_colour(shark, *paints) * light) * np.exp(random.normal(0, 0.05, 3))
         if random.random() < 0.04:  # as in a set-up, before the shark is known
             learned = np.full(3, 128)
@@ -118,7 +133,7 @@ class Stage:
             seen,
             self._film(empty * np.float32(light), still=True),
             learned.clip(0, 255).astype(np.float32),
-            (classes * 255 + 0.5).astype(np.uint8),
+            np.array(classes),
             self._piece_truth(),
         )
 
@@ -129,7 +144,7 @@ class Stage:
         """Places and colours of fish: side by side, at the mouth, and on print of their own colour."""
         random, u = self._random, self._random.uniform
         school: list[tuple[Array, Array]] = []
-        room = np.array([11, 7]) * max(self._fish_scale / 0.7, 1)
+        room = np.array([11, 7]) * max(self._fish_scale / 0.7, 0.8)
         lanes = self._print_lanes() if random.random() < 0.3 else []
         for group in range(random.integers(1, 5)):
             x = nose[0] + u(-9, 5) if nose is not None and group == 0 else u(0, COLUMNS)
@@ -163,7 +178,7 @@ class Stage:
     def _print_lanes(self) -> list[tuple[float, Array]]:
         """The row and the fish's colour of each."""
         u = self._random.uniform
-        apart, filled, strength = u(7.5, 13), u(0.6, 1), u(0.6, 1)
+        apart, filled, strength = u(6.5, 13), u(0.6, 1), u(0.6, 1)
         lanes = [(y, self._fish_colour()) for y in u(6, ROWS - 3.6 * apart) + apart * np.arange(4)]
         for y, colour in lanes:
             rows = slice(max(round(y - filled * apart / 2), 0), round(y + filled * apart / 2))
@@ -206,45 +221,37 @@ class Stage:
         sprite = self._pick(self._stock.fish if random.random() < 0.95 else self._stock.dice)
         angle = random.normal(0, 0.25) if random.random() < 0.6 else u(0, 2 * np.pi)
         stretch = 1 / (0.72 + 0.6 * place[1] / ROWS) if random.random() < 0.7 else u(0.8, 1.3)
-        layer = self._placed(sprite, (16, 16), place, angle, self._fish_scale * u(0.92, 1.08), stretch)
+        cos, sin, mirror = np.cos(angle), np.sin(angle), random.choice([-1, 1])
+        turn = np.array([[stretch * cos, -stretch * sin * mirror], [sin, cos * mirror]])
+        turn *= self._fish_scale * u(0.92, 1.08)
+        layer = cv2.warpAffine(sprite, np.column_stack([turn, place - turn @ (16, 16)]), (COLUMNS, ROWS))
         self._put(layer, PIECE, colour, colour, height=u(2, 10))
         self._pieces.append((layer[..., 3], place))
 
     def _add_shark(self, sprite: Array, nose: Array, main: Array, second: Array) -> None:
         random, u = self._random, self._random.uniform
-        nose = nose + np.array([u(0, 70) * (random.random() < 0.2), 0])
-        layer = self._placed(sprite, (230, 100), nose, random.normal(-0.1, 0.2), u(0.48, 0.85))
+        nose = nose + np.array([u(0, 80) * (random.random() < 0.3), 0])
+        curvature = random.choice([0, u(0, 1 / 80)])
+        layer = _placed(sprite, (230, 100), nose, random.normal(-0.1, 0.25), u(0.48, 0.85), curvature)
         self._put(layer, SHARK, main, second, height=u(10, 30))
 
     def _add_person(self, place: Array, *, anywhere: bool = False) -> None:
         random, u = self._random, self._random.uniform
-        angle = random.choice([-1, 1]) * np.pi / 2 + random.normal(0, 1.3 if anywhere else 0.85)
+        angle = random.choice([-1, 1]) * np.pi / 2 + random.normal(0, 1.3 if anywhere else 1)
         if random.random() < 0.07 and not anywhere:
-            layer = self._placed(self._pick(self._stock.heads), (130, 80), place, angle, u(0.7, 1.8))
+            sprite, anchor, scale = self._pick(self._stock.heads), (130.0, 80.0), u(0.7, 1.8)
             second = bgr(u(0.03, 0.13), u(0.1, 0.7), u(0.05, 0.7))
         else:
-            grip = (300, 70) if random.random() < 0.65 else (u(90, 260), 70)
-            layer = self._placed(self._pick(self._stock.arms), grip, place, angle, u(0.42, 0.85), u(0.8, 1.4))
-            second = self._pick([toy_colour(random), any_colour(random), bgr(u(), u(0, 0.2), u(0.08, 0.8))])
+            sprite, scale = self._pick(self._stock.arms), u(0.42, 0.85)
+            anchor = (u(280, 330) if random.random() < 0.65 else u(90, 260)), 70
+            second = self._pick(self._sleeves)
+        layer = _placed(sprite, anchor, place, angle, scale, u(1 / 110, 1 / 65))
         if random.random() < 0.35:
             smear = np.zeros((15, 15), np.float32)
             reach = random.normal(0, 3.5, 2).clip(-7, 7)
             cv2.line(smear, (7.5 - reach).astype(int).tolist(), (7.5 + reach).astype(int).tolist(), 1)
             layer = cv2.filter2D(layer, -1, smear / smear.sum())
         self._put(layer, PERSON, skin_colour(random), second, height=u(10, 45))
-
-    def _placed(
-        self,
-        sprite: Array,
-        anchor: tuple[float, float],
-        at: Array,
-        angle: float,
-        scale: float,
-        stretch: float = 1,
-    ) -> Array:
-        cos, sin, mirror = np.cos(angle), np.sin(angle), self._random.choice([-1, 1, 1])
-        turn = scale * np.array([[stretch * cos, -stretch * sin * mirror], [sin, cos * mirror]])
-        return cv2.warpAffine(sprite, np.column_stack([turn, at - turn @ anchor]), (COLUMNS, ROWS))
 
     def _put(self, layer: Array, kind: int, main: Array, second: Array, height: float) -> None:
         opacity, u = np.ascontiguousarray(layer[..., 3]), self._random.uniform

@@ -37,7 +37,7 @@ def measure(path: Path, count: int = EXAMPLES) -> dict[str, float]:
         found += near.any(axis=0)[in_view].tolist()
         real += near.any(axis=1).tolist()
         for kind in (SHARK, PERSON):
-            said, true = maps[kind] > 0.5, example.classes[..., kind - 1] > 127
+            said, true = maps[kind] > 0.5, example.classes[kind] > 0.5
             both[kind] += (said & true).sum()
             either[kind] += (said | true).sum()
     return {

@@ -36,6 +36,8 @@ def shark_colour(random: Generator) -> Array:
         return bgr(u(0.54, 0.66), u(0.02, 0.8), u(0.3, 0.9))
     if lot < 0.58:
         return bgr(u(0.5, 0.7), u(0, 0.3), u(0.1, 0.3))
+    if lot < 0.64:  # white, or as near to skin as an orange shark gets
+        return bgr(u(0.02, 0.1), u(0, 0.9), u(0.6, 1))
     return bgr(u(), u(0.3, 0.95), u(0.3, 0.95))
 
 

@@ -116,8 +116,40 @@ def shark(random: Generator) -> Array:
     arm_paint = np.array(MAIN if random.random() < 0.7 else WHITE) * u(0.3, 0.9)
     sprite.rod(spine[12], (spine[12, 0] + u(-15, 15), 0), u(6, 16), arm_paint)
     for side in (-1, 1):
-        sprite.oval(spine[18] + side * across[18] * 1.1, (u(14, 26), u(6, 11)), fins, -side * u(25, 70))
-    if random.random() < 0.4:
+        root = spine[18] + side * across[18]
+        if random.random() < 0.6:
+            sprite.oval(root + side * across[18] / 10, (u(14, 26), u(6, 11)), fins, -side * u(25, 70))
+        else:
+            tip = root + np.array([-u(5, 30), side * u(8, 28)])
+            sprite.shape([root + np.array([u(8, 18), 0]), tip, root - (u(6, 14), side * 8)], fins)
+    _lower_jaw(random, sprite, body, along)
+    if random.random() < 0.6:
+        sprite.oval(spine[-1], (u(15, 28), u(2.5, 12)), fins, u(-50, 50))
+    else:
+        for side in (-1, 1):
+            sprite.rod(spine[-2], spine[-1] + (-u(8, 20), side * u(6, 22)), u(4, 11), fins)
+    sprite.shape(body, MAIN)
+    if random.random() < 0.5:
+        sprite.shape(np.vstack([body[:16], body[-16:]]), np.array(MAIN) * u(0.9, 1.2))
+    for _ in range(random.choice([0, 0, 1, 1, 1, 2])):
+        _paint_job(random, sprite, np.column_stack([spine, widths])[::-1])
+    if random.random() < 0.25:
+        _grin(random, sprite, body)
+    sprite.oval(spine[21] + (0, u(-18, 18)), (u(12, 24), u(3, 10)), np.array(MAIN) * u(0.35, 0.9), u(-25, 25))
+    sprite.oval(spine[28] + (0, u(-8, 8)), (u(3, 6), u(2, 4)), BLACK)
+    eye, back, apart, lean = u(4, 11), u(5, 60), half * u(0.45, 0.9), random.normal(0, 9)
+    for side in (-1, 1):
+        at = np.array([230 - back, 100 + side * apart + lean])
+        sprite.oval(at, (eye, eye), WHITE)
+        sprite.oval(at + random.normal(0, 1.5, 2), (eye / 2, eye / 2), BLACK)
+    return sprite.pixels
+
+
+def _lower_jaw(random: Generator, sprite: Sprite, body: Array, along: Array) -> None:
+    u = random.uniform
+    if random.random() < 0.15:  # at a slant, its flank shows below the back
+        sprite.shape(body + random.normal(0, 8, 2), np.array(MAIN) * u(0.3, 1) + np.array(WHITE) * u(0, 0.4))
+    elif random.random() < 0.4:
         _jaw_from_the_side(random, sprite, body)
     elif random.random() < 0.65:
         gape = np.array([u(-6, 16), random.normal(0, random.choice([7, 20]))])
@@ -128,22 +160,6 @@ def shark(random: Generator) -> Array:
             sprite.shape((body + gape * opening * gums)[jaw], np.array(SECOND) * u(0.4, 1))
             for tooth in (body + gape * opening * teeth)[jaw[:: random.integers(1, 3)]]:
                 sprite.oval(tooth, (u(1.5, 4), u(1.5, 4)), WHITE)
-    sprite.oval(spine[-1], (u(15, 28), u(2.5, 12)), fins, u(-50, 50))
-    sprite.shape(body, MAIN)
-    if random.random() < 0.5:
-        sprite.shape(np.vstack([body[:16], body[-16:]]), np.array(MAIN) * u(0.9, 1.2))
-    for _ in range(random.choice([0, 0, 1, 1, 1, 2])):
-        _paint_job(random, sprite, np.column_stack([spine, widths])[::-1])
-    if random.random() < 0.25:
-        _grin(random, sprite, body)
-    sprite.oval(spine[21] + (0, u(-18, 18)), (u(12, 24), u(3, 10)), np.array(MAIN) * u(0.35, 0.9), u(-25, 25))
-    sprite.oval(spine[28] + (0, u(-8, 8)), (u(3, 6), u(2, 4)), BLACK)
-    eye, back, apart, lean = u(4, 10), u(14, 60), half * u(0.5, 0.9), random.normal(0, 7)
-    for side in (-1, 1):
-        at = np.array([230 - back, 100 + side * apart + lean])
-        sprite.oval(at, (eye, eye), WHITE)
-        sprite.oval(at + random.normal(0, 1.5, 2), (eye / 2, eye / 2), BLACK)
-    return sprite.pixels
 
 
 def _paint_job(random: Generator, sprite: Sprite, stations: Array) -> None:
@@ -200,17 +216,28 @@ def _jaw_from_the_side(random: Generator, sprite: Sprite, body: Array) -> None:
 def arm(random: Generator) -> Array:
     """The fingers are at (300, 70) of 340 × 140. The main colour is skin, and the second the sleeve."""
     u, sprite = random.uniform, Sprite(random, 340, 140)
-    palm, reach, fan = u(21, 29), u(6, 38), u(0, 0.3)
-    for finger in np.linspace(-1.5, 1.5, 4):
+    palm, reach, fan = u(21, 29), u(2, 38), u(-0.08, 0.3)
+    if random.random() < 0.3:  # a pinch, with the other fingers curled up
+        reaches = reach * np.array([1, u(0, 1), 0.1, 0.1])[:: random.choice([-1, 1])]
+    else:
+        reaches = reach * u(0.7, 1.1, 4)
+    for finger, length in zip(np.linspace(-1.5, 1.5, 4), reaches, strict=True):
         root = np.array([285, 70 + finger * palm / 2.1])
         way = np.array([np.cos(finger * fan), np.sin(finger * fan)])
-        sprite.rod(root - (14, 0), root + way * reach * u(0.7, 1.1), palm / 2.3, MAIN)
+        sprite.rod(root - (14, 0), root + way * length, palm / 2.3, MAIN)
+        if reach < 16:  # a knuckle
+            sprite.oval(root + way * length / 3, (palm / 4, palm / 4.5), MAIN)
     side = random.choice([-1, 1])
     sprite.rod((255, 70 + side * palm * 0.7), (u(275, 300), 70 + side * palm * u(0.9, 1.7)), palm / 2, MAIN)
     wrist, elbow = palm * u(0.6, 0.85), palm * u(0.85, 1.5)
     sprite.shape([(0, 70 - elbow), (255, 70 - wrist), (255, 70 + wrist), (0, 70 + elbow)], MAIN)
-    sprite.oval((264, 70), (u(26, 32), palm), MAIN)
-    cuff, loose = u(90, 240) * (random.random() < 0.8), u(2, 10)
+    if random.random() < 0.5:
+        sprite.oval((264, 70), (u(24, 32), palm), MAIN)
+    else:
+        knuckles = u(272, 292)
+        back = [(235, -wrist), (258, -palm), (knuckles, -0.9 * palm), (knuckles + 5, 0)]
+        sprite.shape(np.array([*back, *((x, -y) for x, y in back[-2::-1])]) + np.array([0, 70]), MAIN)
+    cuff, loose = u(90, 235) * (random.random() < 0.8), u(2, 10)
     sprite.shape(
         [
             (0, 70 - elbow - loose),

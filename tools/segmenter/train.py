@@ -6,48 +6,34 @@ python -m tools.segmenter.train vision/sharkvision/board/segmenter.onnx
 The defaults are those that made that file.
 """
 
-import argparse
-import itertools
-from collections.abc import Iterator
-from pathlib import Path
-
 import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sharkvision.board.segmentation import CELL, features
+from sharkvision.board.segmentation import BLOCK, CELL, PLANES, features
 from sharkvision.frame import Array
-from tools.segmenter.examples import COLUMNS, ROWS, Example, Stage, Stock
-from tools.training import export, fit_with_muon
+from tools.segmenter.examples import COLUMNS, PIECE, ROWS, Example, Stage, Stock
+from tools.training import batches, export, fit, layer, parse_arguments
 
-BATCH = 10
-NEW_PER_STEP = 2
-CROP = 56, 88
-"""Rows and columns that are cut from an example at random, so that it is never shown twice alike."""
-KEPT = 30_000
-"""Examples are used several times, since making one costs more than learning from it."""
 OFFSET_UNIT = 4  # pixels
-
-
-def layer(inputs: int, outputs: int, size: int = 3, stride: int = 1, dilation: int = 1) -> nn.Module:
-    convolution = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2 * dilation, dilation, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+CENTRES, DOWN, RIGHT, SHOWING, NEAR_PEAK = range(4, 9)
+"""The maps that follow the four classes. The last is only in the truth, and says where three others count."""
 
 
 class Network(nn.Module):
-    """A U-Net that answers at half the picture's size."""
+    """A U-Net that answers at half the picture's size. Most weights are where the picture is smallest."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.down_2 = nn.Sequential(layer(7, 16, 4, 2), layer(16, 16))
-        self.down_4 = layer(16, 32, stride=2)
-        self.down_8 = layer(32, 32, stride=2)
-        self.context = nn.Sequential(layer(32, 32), layer(32, 32, dilation=2))
-        self.up_4 = nn.Sequential(layer(32, 32), layer(32, 16, 1))
-        self.up_2 = nn.Sequential(layer(16, 16), nn.Conv2d(16, 8, 1))
-        self.up_2[-1].bias.data[4] = -4
+        self.down_2 = nn.Sequential(layer(PLANES, 16, 4, stride=2, padding=1), layer(16, 16, padding=1))
+        self.down_4 = layer(16, 32, stride=2, padding=1)
+        self.down_8 = layer(32, 32, stride=2, padding=1)
+        self.context = nn.Sequential(*(layer(32, 32, padding=gap, dilation=gap) for gap in (1, 2)))
+        self.up_4 = nn.Sequential(layer(32, 32, padding=1), layer(32, 16, 1))
+        self.up_2 = nn.Sequential(layer(16, 16, padding=1), nn.Conv2d(16, NEAR_PEAK, 1))
+        self.up_2[-1].bias.data[CENTRES] = -4
 
     def forward(self, planes: Tensor) -> Tensor:
         half = self.down_2(planes)
@@ -69,67 +55,54 @@ class Published(nn.Module):
         return torch.cat([classes.softmax(1), centres.sigmoid(), offsets * OFFSET_UNIT, showing], dim=1)
 
 
-def cropped(random: Generator, example: Example, maps: Array) -> tuple[Array, Array]:
-    """The network's input and its truth."""
-    top, left = random.integers((np.array([ROWS, COLUMNS]) - CROP) // CELL + 1)
-    pixels = np.s_[top * CELL : top * CELL + CROP[0], left * CELL : left * CELL + CROP[1]]
-    planes = features(example.seen[pixels], example.empty[pixels], example.shark_colour)
-    return planes, maps[:, top : top + CROP[0] // CELL, left : left + CROP[1] // CELL]
+def invent(random: Generator, stock: Stock) -> tuple[Array, Array]:
+    example = Stage(random, stock).example()
+    return features(example.seen, example.empty, example.shark_colour), targets(example)
 
 
 def targets(example: Example) -> Array:
-    """Four classes, the peaks, two offsets, the share that shows, and where the last three count."""
-    maps = np.zeros((9, ROWS // CELL, COLUMNS // CELL), np.float32)
-    maps[1:4] = example.classes.transpose(2, 0, 1) / np.float32(255)
-    maps[0] = np.maximum(1 - maps[1:4].sum(axis=0), 0)
+    maps = np.zeros((NEAR_PEAK + 1, ROWS // CELL, COLUMNS // CELL), np.float32)
+    maps[:CENTRES] = example.classes
     y, x = (np.arange(side, dtype=np.float32) * CELL + 0.5 for side in maps.shape[1:])
     for shown_x, shown_y, whole_x, whole_y, share in example.pieces[example.pieces[:, 4] > 0]:
         peak = np.outer(np.exp(-np.square((y - shown_y) / 3.2)), np.exp(-np.square((x - shown_x) / 3.2)))
-        rows, columns = np.nonzero((peak > 0.3) & (peak > maps[4]))
-        maps[5, rows, columns] = (whole_y - y[rows]) / OFFSET_UNIT
-        maps[6, rows, columns] = (whole_x - x[columns]) / OFFSET_UNIT
-        maps[7, rows, columns], maps[8, rows, columns] = share, peak[rows, columns]
-        np.maximum(maps[4], np.minimum(1.2 * peak, 1), out=maps[4])
+        rows, columns = np.nonzero((peak > 0.3) & (peak > maps[CENTRES]))
+        maps[DOWN, rows, columns] = (whole_y - y[rows]) / OFFSET_UNIT
+        maps[RIGHT, rows, columns] = (whole_x - x[columns]) / OFFSET_UNIT
+        maps[SHOWING, rows, columns], maps[NEAR_PEAK, rows, columns] = share, peak[rows, columns]
+        np.maximum(maps[CENTRES], np.minimum(1.2 * peak, 1), out=maps[CENTRES])
     return maps
 
 
+def vary(random: Generator, planes: Tensor, truth: Tensor) -> tuple[Tensor, Tensor]:
+    """Half of the batches get a seam, as the parts of a strip have that are segmented side by side."""
+    rows, columns = ROWS - BLOCK * random.integers(3), COLUMNS - 2 * BLOCK
+    top, left = (CELL * random.integers(room // CELL + 1) for room in (ROWS - rows, COLUMNS - columns))
+    seam = BLOCK * max(int(random.integers(-columns, columns)) // BLOCK, 0)
+    flipped = random.random() < 0.5
+
+    def cut(maps: Tensor, cell: int) -> Tensor:
+        maps = maps[..., top // cell : (top + rows) // cell, left // cell : (left + columns) // cell]
+        maps = torch.cat([maps[..., : seam // cell].roll(1, 0), maps[..., seam // cell :]], dim=3)
+        return maps.flip(2) if flipped else maps
+
+    planes, truth = cut(planes, 1), cut(truth, CELL)
+    truth[:, DOWN] *= -1 if flipped else 1
+    return planes, truth
+
+
 def losses(answer: Tensor, truth: Tensor) -> Tensor:
-    weights = torch.tensor([1.0, 2.0, 1.0, 1.0])[:, None, None]
-    classes = -(weights * truth[:, :4] * answer[:, :4].log_softmax(1)).sum(1).mean()
-    centres = functional.binary_cross_entropy_with_logits(answer[:, 4], truth[:, 4])
-    wholes = ((answer[:, 5:] - truth[:, 5:8]).abs() * truth[:, 8:]).mean()
-    return torch.stack([classes, 30 * centres, 100 * wholes])
-
-
-def batches(seed: int) -> Iterator[tuple[Tensor, Tensor]]:
-    random = np.random.default_rng(seed)
-    stock, kept = Stock(random, 600), []
-    for step in itertools.count():
-        for _ in range(BATCH if step < 200 else NEW_PER_STEP):
-            example = Stage(random, stock).example()
-            kept.append((example, targets(example).astype(np.float16)))
-        del kept[:-KEPT]
-        batch = [cropped(random, *kept[index]) for index in random.integers(len(kept), size=BATCH)]
-        planes, truth = (torch.from_numpy(np.stack(each)).float() for each in zip(*batch, strict=True))
-        if step % 2:
-            planes, truth = planes.flip(2), truth.flip(2)
-            truth[:, 5] *= -1
-        yield planes, truth
+    entropy = -truth[:, :CENTRES] * answer[:, :CENTRES].log_softmax(1)
+    classes = entropy.sum(1).mean() + entropy[:, PIECE].mean()  # Pieces count twice, since they are small.
+    centres = functional.binary_cross_entropy_with_logits(answer[:, CENTRES], truth[:, CENTRES])
+    wholes = ((answer[:, DOWN:] - truth[:, DOWN:NEAR_PEAK]).abs() * truth[:, NEAR_PEAK:]).mean()
+    return torch.stack([classes, 20 * centres, 60 * wholes])
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("out", type=Path)
-    parser.add_argument("--steps", type=int, default=18_000)
-    parser.add_argument("--rate", type=float, default=0.02)
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    torch.manual_seed(arguments.seed)
-    network = Network().to(memory_format=torch.channels_last)
-    fit_with_muon(network, batches(arguments.seed), losses, arguments.steps, arguments.rate)
-    export(Published(network), (1, 7, ROWS, COLUMNS), {2: "rows", 3: "columns"}, arguments.out)
+    arguments, network = parse_arguments(__doc__, rounds=100, steps=450), Network()
+    fit(network, batches(invent, vary, arguments), losses, arguments)
+    export(Published(network), (1, PLANES, ROWS, COLUMNS), {2: "rows", 3: "columns"}, arguments.out)
 
 
 if __name__ == "__main__":

@@ -21,8 +21,8 @@ BLOCK = 8
 """Fixed by the network: a picture's sides are multiples of this many pixels."""
 RADIUS = 5
 """Pixels of the strip: half a fish's width, within which there is room for only one."""
-_PLANES = 7
-"""Fixed by the network: three colours, their change, and the hue."""
+PLANES = 8
+"""Fixed by the network: three colours, their change, and the hue and shade beside the shark's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,9 +70,9 @@ def run_network(picture: Array, empty: Array, shark_colour: Array) -> Array:
 
 
 def features(picture: Array, empty: Array, shark_colour: Array) -> Array:
-    """The network's input: the picture, how it differs from the empty board, and from the shark's hue."""
-    planes = np.empty((_PLANES, *picture.shape[:2]), np.float32)
-    seen, change, hue = planes[:3], planes[3:-1], planes[-1]
+    """The network's input: the picture, how it differs from the empty board, and from the shark's colour."""
+    planes = np.empty((PLANES, *picture.shape[:2]), np.float32)
+    seen, change, (hue, shade) = planes[:3], planes[3:6], planes[6:]
     for channel, (now, then) in enumerate(zip(cv2.split(picture), cv2.split(empty), strict=True)):
         cv2.LUT(now, LEVELS, seen[channel])
         cv2.subtract(seen[channel], cv2.LUT(then, LEVELS), change[channel])
@@ -80,4 +80,5 @@ def features(picture: Array, empty: Array, shark_colour: Array) -> Array:
     np.abs(seen[0] - seen[1] - (blue - green), out=hue)
     hue += np.abs(seen[2] - seen[1] - (red - green))
     np.minimum(hue, 1, out=hue)
+    np.subtract(seen[1], green, out=shade)
     return planes
