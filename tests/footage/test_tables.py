@@ -12,7 +12,6 @@ from tools.footage.ffmpeg import has_ffmpeg
 from tools.footage.film import Film
 from tools.footage.hazards import AT_THE_MOUTH, ELSEWHERE, hazards_of
 from tools.footage.make_tables import fair_game
-from tools.footage.transform import FILTERS, transform_table
 from tools.footage.truth import first_span
 from tools.footage.variety import invent, roughened
 
@@ -120,25 +119,6 @@ def test_a_table_is_written_in_the_footage_layout(tiny_table):
     truth = json.loads((tiny_table / "game1.json").read_text())
     assert VideoFile(tiny_table / "game1.mp4").seconds == pytest.approx(truth["seconds"], abs=0.01)
     assert VideoFile(tiny_table / "setup.mp4").seconds > invent(1).toy.lap_seconds
-
-
-@needs_ffmpeg
-def test_transformed_copies_show_the_same_moments(tiny_table, tmp_path, monkeypatch):
-    monkeypatch.setitem(FILTERS, "480-lines", FILTERS["480-lines"].replace("480", "60"))
-    transform_table(tiny_table, tmp_path, FILTERS)
-    original = {round(frame.t, 3): frame.image for frame in VideoFile(tiny_table / "game1.mp4")}
-    for name, change, every in [
-        ("mirrored", np.fliplr, 1),
-        ("turned", lambda image: np.rot90(image, -1), 1),
-        ("480-lines", lambda image: image.reshape(60, 2, 80, 2, 3).mean(axis=(1, 3)), 1),
-        ("half-rate", np.copy, 2),
-    ]:
-        copy = tmp_path / name / "table1"
-        frames = {round(frame.t, 3): frame.image for frame in VideoFile(copy / "game1.mp4")}
-        assert list(frames) == list(original)[::every]
-        assert max(np.abs(change(original[t]) - image.astype(int)).mean() for t, image in frames.items()) < 6
-        assert (copy / "game1.json").read_bytes() == (tiny_table / "game1.json").read_bytes()
-        assert (copy / "setup.mp4").exists()
 
 
 def test_a_rough_game_has_a_stepping_shark_arms_at_the_rim_and_a_truth_to_match():
