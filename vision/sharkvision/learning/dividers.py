@@ -1,6 +1,6 @@
 """Finds each line between spaces, since an edition may draw its spaces unevenly.
 
-All lines of a board are drawn alike, so their mean is a template, however they are drawn. Each line is then
+All lines of a board are drawn alike, so their median is a template, however they are drawn. Each line is then
 where the template fits, unless that makes its spaces much wider or narrower than the rest.
 """
 
@@ -32,9 +32,10 @@ def find_shifts(lines: Array, view: Array, spaces: int, first: float) -> tuple[f
     windows = strip.take(middles[..., None] + np.arange(_SAMPLES) - _SAMPLES // 2, axis=0, mode="wrap")
     chosen = np.full(spaces, len(_SHIFTS) // 2)
     for _ in range(3):
-        template = windows[np.arange(spaces), chosen].mean(axis=0)
+        template = np.median(windows[np.arange(spaces), chosen], axis=0)
+        capped = np.minimum(windows, template.max())  # A printed fish beside a faint line would outweigh it.
         template -= template.mean(axis=0)
-        chosen = _best_ring(np.tensordot(windows, template, 2) / (np.square(template).sum() + 1e-9))
+        chosen = _best_ring(np.tensordot(capped, template, 2) / (np.square(template).sum() + 1e-9))
     shifts = _SHIFTS[chosen] * step
     return tuple((shifts - shifts.mean()).tolist())
 

@@ -260,5 +260,5 @@ def _dividers(
     # Fish stand in the middle of their spaces, which overrules a print that has its pattern there.
     agree = printed.spaces == spaces and math.cos((by_print - by_fish) / space * math.tau) > -0.5
     line = by_print if agree else by_fish
-    even = line + (math.ceil((start_line - line) / space - 0.33) + np.arange(spaces)) * space
+    even = line + (round((start_line - line) / space) + np.arange(spaces)) * space
     return tuple(((even + shifts(even)) * 360 / COLUMNS).tolist())
