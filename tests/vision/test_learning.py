@@ -9,6 +9,7 @@ from sharkvision.errors import VisionError
 from sharkvision.frame import Frame
 from sharkvision.geometry import project
 from sharkvision.learning import calibrate, gather
+from sharkvision.learning.keyframes import PER_SECOND
 from sharkvision.learning.lap import find_lap
 from sharkvision.learning.quality import assess
 from sharkvision.sources.video import VideoFile
@@ -41,7 +42,6 @@ def test_a_long_pause_changes_nothing_and_plain_colours_overrule_a_wrong_order()
         assert learned.fish[colour].samples == pytest.approx(calibration().fish[colour].samples, abs=25)
 
 
-@pytest.mark.film
 def test_bands_of_light_that_roll_over_the_table_do_not_hide_the_lap():
     random, rows = np.random.default_rng(0), np.arange(480)[:, None, None]
     frames = changed(lambda image: np.uint8(image * (0.93 + 0.07 * np.sin(rows / 20 + random.uniform(0, 7)))))
@@ -95,3 +95,9 @@ def test_two_fish_that_look_alike_are_refused():
 def test_a_filmed_chessboard_is_refused(shared, clip):
     with pytest.raises(VisionError, match="No full lap"):
         calibrate(VideoFile(shared / "recordings/overhead-hands" / clip), SPACES, FISH)
+
+
+def test_fish_on_spaces_of_their_own_colour_are_learned_in_a_dim_room(shared):
+    frames = VideoFile(shared / "footage/toys/toy309/setup.mp4").frames(PER_SECOND)
+    learned = calibrate((Frame(each.t, each.image // 2) for each in frames), None, None)
+    assert learned.track.starts == {"orange": 4, "yellow": 5, "green": 6, "purple": 7}

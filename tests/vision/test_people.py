@@ -9,10 +9,25 @@ import pytest
 from sharkboard.simulator.limbs import Limb
 from sharkboard.simulator.table import SimulatedTable
 from sharkvision.board.light import Light
-from sharkvision.board.people import find_people
+from sharkvision.board.people import find_people, is_touched
 from sharkvision.board.segmentation import Segmenter
 from sharkvision.observer import Observer
 from tests.vision.table import calibration
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "touched"),
+    [
+        pytest.param((5, 15), (30, 40), False, id="a gleam on its back"),
+        pytest.param((5, 30), (30, 40), True, id="an arm from the rim"),
+        pytest.param((5, 15), (12, 22), True, id="a hand on its tail"),
+        pytest.param((5, 30), (80, 90), False, id="an arm elsewhere"),
+    ],
+)
+def test_the_shark_is_touched_by_what_reaches_it_from_outside(rows, columns, touched):
+    people, near_shark = np.zeros((2, 30, 256), bool)
+    near_shark[:, 20:60] = people[slice(*rows), slice(*columns)] = True
+    assert is_touched(people, near_shark, 20, 40) is touched
 
 
 def test_a_resting_hand_is_a_hand_for_as_long_as_it_lies_there():

@@ -7,7 +7,7 @@ import numpy as np
 
 from sharkvision.board.cover import StripSegmenter
 from sharkvision.board.light import Light
-from sharkvision.board.people import find_people
+from sharkvision.board.people import find_people, is_touched
 from sharkvision.board.segmentation import BLOCK, CELL, Segments
 from sharkvision.board.tracker import BRIDGE_SECONDS, BoardTracker, Strip
 from sharkvision.calibration import Calibration
@@ -15,16 +15,23 @@ from sharkvision.calibration.templates import usual_colour
 from sharkvision.dice.reader import DiceReader
 from sharkvision.fish.detector import FishDetector
 from sharkvision.frame import Array, Frame
-from sharkvision.geometry import COLUMNS, cut, from_above
-from sharkvision.shark.detector import SharkDetector
+from sharkvision.geometry import COLUMNS, from_above
+from sharkvision.shark.detector import REARING, SharkDetector
 from sharkvision.shark.paint import Paint
 from sharkvision.shark.tracker import SharkTracker
-from sharkvision.sighting import LOOK_SECONDS, MIN_LOOK_SECONDS, Dice, Flaw, Piece, Shark, Sighting
+from sharkvision.sighting import (
+    GAP_SECONDS,
+    LOOK_SECONDS,
+    MIN_LOOK_SECONDS,
+    Dice,
+    Flaw,
+    Piece,
+    Shark,
+    Sighting,
+)
 from sharkvision.survey import StripView, Survey
 
 MAX_FRAME_RATE = 1 / LOOK_SECONDS
-TOUCHED = 300
-"""Square pixels of the strip, or three fish: the least that a hand on the shark covers."""
 
 
 class Observer:
@@ -64,6 +71,8 @@ class Observer:
         if flaw:
             self._last = None
             return Sighting(frame.t, flaw=flaw)
+        if self._last is None or not 0 <= frame.t - self._last.t <= GAP_SECONDS:
+            self._segmenter.forget()
         segments = self._paint.mend(strip.picture, self._segmenter.segment(strip.picture))
         self._bare, self._with_board = segments.board, frame.image
         self._last = replace(self._measure(strip, segments, frame.t), dice=self._read_dice(frame))
@@ -97,17 +106,17 @@ class Observer:
         self.shark.update(segments, strip.turn, t)
         if (column := self.shark.column) is None:
             return Sighting(t)
-        people = find_people(segments, self.shark.surroundings(column))
+        near_shark = self.shark.surroundings(column)
+        people = find_people(segments, near_shark)
         found = self._fish_detector.detect(strip.picture, segments)
         spaces, nose = len(calibration.dividers) / COLUMNS, float(calibration.mouth.max())
-        body = int(0.9 * (nose + calibration.tail)) // CELL  # without the fin at its end
-        on_it = cut(people, int(column + nose) // CELL - body, body)
+        body = int(nose + calibration.tail + REARING) // CELL  # with the tail's fin, where a hand pushes
         shark = Shark(
             calibration.place(column + nose),
             self.shark.speed * spaces,
             (nose + calibration.tail) * spaces,
             self.shark.seen,
-            touched=bool(np.count_nonzero(on_it) * CELL**2 > TOUCHED),
+            touched=is_touched(people, near_shark, int(column + nose) // CELL - body, body),
         )
         return Sighting(
             t,

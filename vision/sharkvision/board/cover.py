@@ -23,6 +23,10 @@ class StripSegmenter:
         self._segmented: Array | None = None
         """In small, what each part of the strip looked like when it was last segmented."""
 
+    def forget(self) -> None:
+        """For when a hand may have gone unseen: a fish on its own colour changes too little by itself."""
+        self._segmented = None
+
     def segment(self, picture: Array) -> Segments:
         small = cv2.pyrDown(cv2.pyrDown(picture))
         if self._segmented is None:

@@ -5,6 +5,7 @@ import numpy as np
 
 from sharkvision.board.segmentation import CELL, Segments
 from sharkvision.frame import Array
+from sharkvision.geometry import cut
 
 MIN_AREA = 200
 """Square pixels of the strip, or two fish: a smaller thing is a jaw, a fin or a fingertip at the rim."""
@@ -25,3 +26,12 @@ def find_people(segments: Segments, near_shark: Array | None = None) -> Array:
     areas[ends] = areas[ends].sum(axis=1, keepdims=True)
     areas[0] = 0
     return np.asarray((areas >= MIN_AREA).take(labels))
+
+
+def is_touched(people: Array, near_shark: Array, first: int, columns: int) -> bool:
+    """Whether someone reaches in to these columns of cells. What the shark wholly surrounds is its gleam."""
+    if not (there := cut(people, first, columns)).any():
+        return False
+    labels, outside = cv2.connectedComponents(people.view(np.uint8))[1], ~near_shark
+    outside[[0, -1]] = True  # An arm can lie on the shark from the strip's inner or outer rim.
+    return bool(np.isin(cut(labels, first, columns)[there], labels[outside]).any())

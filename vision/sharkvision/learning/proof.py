@@ -8,9 +8,10 @@ from sharkvision.calibration import Calibration
 from sharkvision.calibration.templates import SIDES
 from sharkvision.frame import Array, Frame
 from sharkvision.learning import causes
-from sharkvision.learning.keyframes import PER_SECOND, Keyframe
+from sharkvision.learning.keyframes import Keyframe
 from sharkvision.learning.pictures import spread
 from sharkvision.observer import Observer
+from sharkvision.sighting import GAP_SECONDS, LOOK_SECONDS
 
 
 def prove(
@@ -29,8 +30,9 @@ def prove(
 
     # The same observer goes on, since a new one may not find a shark that has stopped with its head reared.
     images, standing = [key.image() for key in line_up], set[str]()
+    after_a_gap = lap[-1].t + 2 * GAP_SECONDS
     for index in range(len(lap)):
-        sighting = observer.see(Frame(lap[-1].t + (index + 1) / PER_SECOND / 2, images[index % len(images)]))
+        sighting = observer.see(Frame(after_a_gap + index * LOOK_SECONDS, images[index % len(images)]))
         standing |= {
             colour
             for piece in sighting.pieces
