@@ -357,6 +357,14 @@ def test_an_eaten_fish_that_is_put_back_plays_again_within_a_second(measured):
     assert scene.players == ("red", "blue")
 
 
+def test_a_printed_fish_that_shows_faintly_on_its_start_space_does_not_play():
+    scene = Scene(TRACK)
+    for sighting in film(mouth=lambda t: 0, seconds=9):
+        blue, red = sighting.pieces
+        scene.see(replace(sighting, pieces=(blue, replace(red, strength=0.3))))
+    assert scene.players == ("blue",)
+
+
 def test_a_game_that_ends_in_a_doubt_does_not_swallow_the_next():
     first_game = list(film(moved(2.8), during(2.7, 3.2), lambda t: min(steadily(t), 9), seconds=20))
     second = [replace(each, t=each.t + 30) for each in film(mouth=lambda t: steadily(max(t - 4, 0)))]

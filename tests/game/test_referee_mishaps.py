@@ -252,6 +252,14 @@ def test_r12_a_pushed_fish_whose_colour_shows_poorly_is_not_eaten(covered, stren
     assert not first(Eaten, calls_of(map(faded, sightings)))
 
 
+@pytest.mark.parametrize("hand", [None, (6.3, 9)], ids=["alone", "a hand waits ahead"])
+def test_r12_a_pushed_fish_that_the_head_hides_for_over_a_second_is_not_eaten(hand):
+    def place(t):
+        return None if 5 < t < 6.3 else max(5.5, steadily(t) - 0.1 * LENGTH)
+
+    assert not first(Eaten, calls_of(film(place, during(0, 5.05, hand), seconds=7.2)))
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_r12_the_jitter_of_a_shark_that_stands_just_short_of_the_tip_eats_nothing(seed):
     random = Random(seed)

@@ -24,12 +24,12 @@ from tools.referee.lattice import DEAD, episodes
 from tools.referee.recordings import Recording, add_recordings, recordings_of
 
 FAMILIES = [
-    ({Score.EATEN}, {Group.KIND, Group.COVER, Group.MOUTH, Group.LANE}),
-    ({Score.PUSHED, Score.SWALLOWED}, {Group.KIND, Group.COVER, Group.MOUTH}),
-    ({Score.LIFTED}, {Group.KIND, Group.COVER, Group.VIEW, Group.HAND, Group.PLAY}),
+    ({Score.EATEN}, {Group.KIND, Group.COVER, Group.MOUTH, Group.LANE, Group.TIP}),
+    ({Score.PUSHED, Score.SWALLOWED}, {Group.KIND, Group.COVER, Group.MOUTH, Group.PUSH, Group.TIP}),
+    ({Score.LIFTED}, {Group.KIND, Group.COVER, Group.VIEW, Group.HAND, Group.PLAY, Group.TIP}),
     ({Score.KEPT, Score.HAND_GONE, Score.HAND_EXPLAINED}, {Group.COVER, Group.HAND, Group.PLAY}),
     ({Score.PUT_DOWN, Score.BROUGHT_BACK}, {Group.COVER, Group.HAND, Group.ORIGIN}),
-    ({Score.SEEN, Score.MISSED}, {Group.KIND, Group.COVER, Group.VIEW, Group.PIECE, Group.HAND}),
+    ({Score.SEEN, Score.MISSED}, {Group.KIND, Group.COVER, Group.VIEW, Group.PIECE, Group.HAND, Group.TIP}),
     (
         {score for score in Score if score.name.startswith("FROM_")},
         {Group.COVER, Group.VIEW, Group.PIECE, Group.HAND, Group.ORIGIN},

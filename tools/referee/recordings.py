@@ -13,7 +13,7 @@ from typing import Any
 from sharkvision.sighting import Piece, Sighting, Track
 
 LEAD_SECONDS = 0.25
-OWN_WORTH, OWN_PUSH_WORTH = 0.5, 0.1
+OWN_WORTH, OWN_PUSH_WORTH = 0.5, 0.25
 """Games from this project's renderer count less. Its shark pushes fish far more often than the other's."""
 DROP_OUT_EVERY_SECONDS = 15.0
 DROP_OUT_SECONDS = (0.3, 4.0)

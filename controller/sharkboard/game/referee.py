@@ -23,7 +23,7 @@ from sharkboard.game.scene import Scene
 from sharkboard.game.swimming import MAX_SHARK_SPEED
 from sharkvision.sighting import BLANK, GAP_SECONDS, Sighting
 
-RISK_AT_ONCE, MAX_RISK, PLAIN_VIEW_SECONDS = 0.025, 0.08, 0.9
+RISK_AT_ONCE, MAX_RISK, PLAIN_VIEW_SECONDS = 0.025, 0.08, 0.65
 """Of calling a fish eaten that is not. A living fish soon shows once people are out of the way, so the risk
 that is taken grows from the first to the second over that long a plain view."""
 SUSPECTED = 0.15

@@ -58,15 +58,16 @@ class Scene:
 
     @property
     def players(self) -> tuple[str, ...]:
-        """Those of them that are taken to play. Close behind the mouth, a fin can pass for a fish."""
+        """Those of them that are taken to play. The print can pass for a fish, and so can a fin."""
         if (shark := self.last.shark) is None:
             return ()
-        fins = {
+        doubtful = {
             f.colour
             for f in self.placed
-            if self.track.is_beside(f.position, shark) and int(f.position) != self.track.starts[f.colour]
+            if f.faint
+            or (self.track.is_beside(f.position, shark) and int(f.position) != self.track.starts[f.colour])
         }
-        return tuple(colour for colour in self.fish if colour not in fins)
+        return tuple(colour for colour in self.fish if colour not in doubtful)
 
     @property
     def untouched(self) -> set[str]:

@@ -6,6 +6,7 @@ module says which links exist and which score weighs each. Whatever the fitted s
 - only the lip's passing over its whole place leads to "swallowed", so a miss of the detector is no bite;
 - a miss never counts for a spot, and counts for nothing where the spot is hidden;
 - while the shark swims, a fish in plain view can only be a piece that is clearly likelier;
+- while it swims, a fish moves to another's place only if the colour there is plainly its own;
 - a clear piece a little further on wins back a fish that was lost.
 """
 
@@ -17,7 +18,7 @@ from typing import NamedTuple
 
 from sharkboard.game.fate.looks import Look
 from sharkboard.game.fate.scores import Circumstances, Score, features
-from sharkboard.game.fate.spots import DEEP, LIKELY_PIECE, Spot, Spots
+from sharkboard.game.fate.spots import DEEP, LIKELY_PIECE, OWN_COLOUR, Spot, Spots
 from sharkvision.sighting import GAP_SECONDS, LOOK_SECONDS, Piece, Track
 
 MAX_MOVE = 4
@@ -31,12 +32,16 @@ MAX_PUSHING, MAX_RELEASING = 2.0, 3.0
 CLEARLY_LIKELIER = 0.2
 """A piece that beats the one at home by this likeness shows that the first was a mistake."""
 
-# The recorded games have too few of these, so they are set and not fitted.
+# The recorded games have too few of these, so they are set and not fitted. `Score.EVEN` halves a move's.
 CERTAIN = 1e9
 GAP_MOVES = 1.0
 """For each second without frames: the odds that the fish was lifted, and again that it was kept."""
 TAKEN = 0.05
 """For each look: the least odds that a hand which lingers on a fish has taken it for good."""
+STILL_THERE = 0.5
+"""Scales the evidence that a fish gets in any case, while it stays in sight at the lip."""
+LEAST_PUSHING = 0.01
+"""For each fish length: keeps a push possible, so that a sliver at the lip can always win a fish back."""
 ESCAPED = 0.5
 """For each look: the least odds that a lost fish is a clear piece of its colour a little further on."""
 PUT_BACK = 5.0
@@ -82,6 +87,8 @@ class Paths:
         self.home: Spot | None = None
         """Where the fish last stood for sure."""
         self.now = Circumstances()
+        self.others: list[Piece] = []
+        """Where the other fish last stood for sure."""
         self._spaces: dict[int, Spot] = {}
 
     def links(self, look: Look, states: Collection[State], *, paused: bool, other_moved: bool) -> Links:
@@ -100,7 +107,9 @@ class Paths:
                 self._add_departures(state, looks)
         after = dict.fromkeys([*states, *(link.target for link in self._links.moves)])
         pieces = [spot for spot in self.spots.all if spot.seen and (spot.in_reach or spot.covered > 2 * DEEP)]
-        pieces = [spot for spot in pieces if paused or not self._is_overtaken(spot)]
+        pieces = [
+            spot for spot in pieces if paused or not (self._is_occupied(spot) or self._is_overtaken(spot))
+        ]
         for piece in pieces:
             escaped = self._shows_escape(piece)
             for state in after:
@@ -175,6 +184,7 @@ class Paths:
                 leave(Off.SWALLOWED, Score.SWALLOWED, MAX_RELEASING * advance)
             elif spot is self.home and spot.at_lip and spot.covered_before < 0.8:
                 leave(self.lip, Score.PUSHED, MAX_PUSHING * advance)
+                leave(self.lip, Score.EVEN, LEAST_PUSHING * advance)
 
     def _add_evidence(self, state: State, *, other_moved: bool) -> None:
         def weigh(spot: Spot, score: Score, scale: float) -> None:
@@ -185,16 +195,24 @@ class Paths:
             if state is self.lip and state.seen and (home := self.home) and home.shows(state):
                 weigh(home, Score.SEEN, home.likeness * home.novelty)  # One piece cannot tell the two apart.
             elif state.seen:
-                weigh(state, Score.SEEN, state.likeness * state.novelty)
+                likeness = 0 if self._is_occupied(state) else state.likeness * state.novelty
+                weigh(state, Score.SEEN, likeness)
+                if state is self.home and state.at_lip and state.run > 1 and not state.reached:
+                    weigh(state, Score.EVEN, STILL_THERE * likeness)
             else:
-                in_view = max(1 - state.patch.person - state.patch.shark, 0)
-                weigh(state, Score.MISSED, -in_view * self._look.sighting.sharpness * self.now.recall)
+                weigh(state, Score.MISSED, -state.in_view * self._look.sighting.sharpness * self.now.recall)
         elif self.home and state is not Off.SWALLOWED and self._look.seconds <= GAP_SECONDS:
             # A hand seldom goes away with the fish in it, or comes for two fish at once.
             if state is Off.HELD and not self.now.hand_ahead and not self.home.reached:
                 weigh(self.home, Score.HAND_GONE, -1)
             if other_moved and self.home.handled:
                 weigh(self.home, Score.HAND_EXPLAINED, -1)
+
+    def _is_occupied(self, piece: Spot) -> bool:
+        """Another fish stands there, and the colour does not say otherwise."""
+        if piece in (self.home, self.lip) or piece.last_sight.margin >= OWN_COLOUR:
+            return False
+        return any(self.spots.distance(piece, other) < 1 for other in self.others)
 
     def _is_overtaken(self, piece: Spot) -> bool:
         """No move leads back past the mouth. What shows there is a fin, or an eaten fish that came out."""

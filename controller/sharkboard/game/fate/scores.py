@@ -61,6 +61,8 @@ class Group(Enum):
     PLAY = auto()
     ORIGIN = auto()
     LANE = auto()
+    PUSH = auto()
+    TIP = auto()
 
 
 @dataclass(slots=True)
@@ -82,9 +84,10 @@ class Circumstances:
 def features(spot: Spot, home: Spot, now: Circumstances, look: Look, track: Track) -> list[list[float]]:
     """In the order of `Group`. Each is scaled so that what matters lies between 0 and 1, and is clipped."""
     cover = spot.covered if spot.in_reach else -DEEP
-    sight, seen, patch, before = spot.last_sight, spot.seen, spot.patch, spot.patch_before
+    sight, seen, patch, before, tip = spot.last_sight, spot.seen, spot.patch, spot.patch_before, spot.tip
     from_home = track.ahead(spot.piece.place, home.piece.place)
     on_the_body = 0 < track.ahead(look.shark.mouth, spot.piece.place) < look.shark.length + 1
+    pushed = home.covered if spot.kind == "lip" else 0
     return [
         [spot.kind == "space", spot.kind == "lip", seen, spot.run == -1],
         [(cover - low) / (high - low) for low, high in _COVER_STEPS],
@@ -137,6 +140,15 @@ def features(spot: Spot, home: Spot, now: Circumstances, look: Look, track: Trac
             home.covered + 1 if home.in_reach else 0,
         ],
         [spot.piece.setback / spot.piece.length * 2],  # The lip's corners curve back further than they look.
+        [
+            pushed - 1,
+            pushed / 2 - 1,
+            -spot.run / 6,
+            -spot.run / 20,
+            patch.shark,
+            spot.covered_when_seen if spot.in_reach else 0,
+        ],
+        [tip.shark, tip.bare, 1 - tip.shark - tip.bare - tip.person, tip.person],
     ]
 
 

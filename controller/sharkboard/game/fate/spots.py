@@ -15,11 +15,13 @@ SAME_SPOT = 0.4
 """Fish lengths within which a piece is the one that stood there."""
 SAME_SPOT_AT_LIP = 0.65
 """Forwards, since the middle of a half hidden piece is a guess."""
-SLACK = 0.3
-"""Fish lengths. A likely piece at the lip that is further ahead is being pushed, and its spot follows it."""
+SLACK, FAINT_SLACK = 0.3, 0.5
+"""Fish lengths. A piece at the lip that is further ahead is being pushed. A sliver's middle is less sure."""
 DEEP = 2.5
 """Fish lengths past its tail, from where the mouth is done with a fish. The head is twice as long."""
-MAX_COVERING = 2.0
+TIP = 0.6
+"""Fish lengths ahead of its middle, which is just beyond its tip."""
+MAX_COVERING = 3.5
 """Fish lengths a second. A mouth that seems faster has reared, or is mixed up with a sleeve."""
 FORGET_AFTER = 8
 """Looks that show a spot empty."""
@@ -66,9 +68,12 @@ class Spot:
     """It lies ahead of the lip, or the lip has passed over it. A fish behind the shark is not in reach."""
     patch: Patch = Patch()  # noqa: RUF009
     patch_before: Patch = Patch()  # noqa: RUF009
+    tip: Patch = Patch()  # noqa: RUF009
+    """Where the last of a fish would show, while the mouth is near. Otherwise the same as `patch`."""
     last_sight: Sight = Sight()
     covered_when_seen: float = -math.inf
     sightings: int = 0
+    mean_strength: float = 0.0
     clear_looks: int = 0
     double_looks: int = 0
     """Those in which it showed a piece while the fish itself was seen at its home."""
@@ -78,7 +83,7 @@ class Spot:
     intruder: float = 0.0
     """The strength of a piece of another colour that is on it."""
     creep: float = 0.0
-    """About how many of the latest looks showed it pushed ahead."""
+    """About how many of the latest looks showed it pushed ahead, with no finger on it."""
     handled: float = 0.0
     """Since it was last seen: for how many looks people have covered it."""
     covered_when_handled: float = -math.inf
@@ -132,6 +137,12 @@ class Spot:
         return self.in_reach and self.at_lip and self.last_sight.piece.showing > 0.4 and self.novelty == 1
 
     @property
+    def in_view(self) -> float:
+        """The share of a fish here that would show."""
+        uncovered = 1 - self.covered if self.in_reach else 1
+        return max(min(1 - self.patch.person - self.patch.shark, uncovered), 0)
+
+    @property
     def in_the_open(self) -> bool:
         return self.patch.shark + self.patch.person < 0.25 and not -0.2 < self.covered < 3 * DEEP
 
@@ -166,10 +177,13 @@ class Spot:
         self.covered, self.in_reach = covered, covered < (2 * DEEP if self.in_reach else 1)
         self.patch_before = self.patch
         self.patch = view.across(self.space) if self.kind == "space" else view.at(piece.place, piece.lane)
+        mouth_is_near = -1 < covered < DEEP and self.kind != "space"
+        self.tip = view.at(piece.place + TIP * piece.length, piece.lane) if mouth_is_near else self.patch
 
     def see(self, sight: Sight) -> None:
         self.last_sight, self.covered_when_seen = sight, self.covered
         self.run, self.sightings = max(self.run, 0) + 1, self.sightings + 1
+        self.mean_strength += (sight.piece.strength - self.mean_strength) / self.sightings
         self.clear_looks += sight.clear
         self.empty_looks, self.intruder, self.handled = 0, 0.0, 0.0
 
@@ -200,7 +214,7 @@ class Spots:
                 spot.see(self._sight(spot, found[spot]))
                 self._follow(spot, found[spot])
             else:
-                spot.miss(max((p.strength for p in pieces if self._distance(spot, p) < 1), default=0.0))
+                spot.miss(max((p.strength for p in pieces if self.distance(spot, p) < 1), default=0.0))
         if home in found and not home.hand_near and home.novelty == 1:
             for spot in found:
                 lesser = home.last_sight.clear or spot.likeness < home.likeness
@@ -214,8 +228,8 @@ class Spots:
         place = look.shark.mouth - home.setback + home.length / 10
         lip.piece = replace(home, place=place % self._track.spaces)
         lip.measure(self._track, look)
-        piece = min(look.sighting.pieces, key=lambda each: self._distance(lip, each), default=None)
-        if piece is None or self._distance(lip, piece) >= 1:
+        piece = min(look.sighting.pieces, key=lambda each: self.distance(lip, each), default=None)
+        if piece is None or self.distance(lip, piece) >= 1:
             lip.miss(0.0)
         elif (margin := max(self._margin(piece), -self._rival(piece))) > OTHER_COLOUR:
             lip.see(replace(self._sight(lip, piece), margin=margin))
@@ -233,7 +247,7 @@ class Spots:
         ahead = self._track.ahead(piece.place, spot.piece.place) / piece.length
         return Sight(piece, max(self._margin(piece), OTHER_COLOUR), ahead)
 
-    def _distance(self, spot: Spot, piece: Piece) -> float:
+    def distance(self, spot: Spot, piece: Piece) -> float:
         """1 at the edge of the spot."""
         ahead = self._track.ahead(piece.place, spot.piece.place)
         reach = SAME_SPOT_AT_LIP if ahead > 0 and -0.2 < spot.covered < DEEP else SAME_SPOT
@@ -243,7 +257,7 @@ class Spots:
         """The spots that were seen most choose first, so that a fish keeps its piece from a double."""
         found = {}
         for spot in sorted(self.all, key=lambda spot: (spot.empty_looks > 1, -spot.sightings)):
-            near = [(distance, n) for n, p in enumerate(pieces) if (distance := self._distance(spot, p)) < 1]
+            near = [(distance, n) for n, p in enumerate(pieces) if (distance := self.distance(spot, p)) < 1]
             if near:
                 found[spot] = pieces.pop(min(near)[1])
         return found, pieces
@@ -251,9 +265,10 @@ class Spots:
     def _follow(self, spot: Spot, piece: Piece) -> None:
         """In the open a spot settles on its piece. At the lip it stays, unless the piece is pushed on."""
         ahead = spot.last_sight.ahead
-        likely = spot.last_sight.clear or spot.likeness > LIKELY_PIECE
-        pushed = likely and ahead > SLACK and -0.2 < spot.covered < 1 + ahead
-        spot.creep = 0.9 * spot.creep + pushed
+        slack = SLACK if piece.strength >= CLEAR_STRENGTH else FAINT_SLACK
+        possible = spot.last_sight.margin > 0 and spot.likeness > LIKELY_PIECE / 2
+        pushed = possible and ahead > slack and -0.2 < spot.covered < 1 + ahead
+        spot.creep = 0.9 * spot.creep + (pushed and not spot.patch.person)
         if pushed:
             spot.covered, spot.piece = spot.covered - ahead, piece
         elif not spot.at_lip and (spot.patch.shark + spot.patch.person == 0 or spot.clear_looks < 3):
