@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sharkboard.game.fate.filter import FishFilter
 from sharkboard.game.fate.looks import Look, Looks
+from sharkboard.game.fate.paths import Off
 from sharkboard.game.fate.scores import Weights, fitted
 from sharkboard.game.fate.spots import Spot
 from sharkvision.sighting import Sighting, Track
@@ -63,7 +64,7 @@ class Shoal:
             if home and fish.shares.get(home, 0) > 0.5 and home.in_the_open and not home.hand_near:
                 self._recall += RECALL_MEMORY * (home.seen - self._recall) * (not home.bare)
         self._left = {f: home for f, home in homes.items() if f.home and f.home.space != home.space}
-        self.placed = tuple(self._summary(colour, f, f.home) for colour, f in self.filters.items() if f.home)
+        self.placed = tuple(self._summary(c, f, f.home, look) for c, f in self.filters.items() if f.home)
 
     def _brief(self, fish: FishFilter, home: Spot, left: list[Spot], others: list[Spot]) -> None:
         def near(spots: list[Spot]) -> int:
@@ -76,15 +77,17 @@ class Shoal:
         now.neighbour_moved = unseen and (now.neighbour_moved or near(left) > 0)
         now.other_moved = unseen and (now.other_moved or bool(left))
 
-    def _summary(self, colour: str, fish: FishFilter, home: Spot) -> Fish:
+    def _summary(self, colour: str, fish: FishFilter, home: Spot, look: Look) -> Fish:
         watched = home in fish.paths.spots.all
+        # With its place long empty and no hand over the track, a fish that is held is off the board.
+        held_elsewhere = 0.0 if watched or look.sighting.hands else fish.alive_in(Off.HELD)
         return Fish(
             colour,
             home.piece.place,
             visible=home.seen and fish.at_home,
             covered=max(home.covered, 0.0) if watched and home.in_reach else 0.0,
             reached=watched and home.reached,
-            missing=fish.gone > 0.5 or self._is_another_fish(home),
+            missing=fish.gone + held_elsewhere > 0.5 or self._is_another_fish(home),
             faint=home.mean_strength < PRINT_STRENGTH,
         )
 
