@@ -158,12 +158,13 @@ class _FishJudge:
             return False
         if spot.likeness > LIKELY_PIECE and spot.patch.shark < 0.25 and not self._crept_over:
             return False  # At a slant an eaten fish can show. After a leap, the mouth may be misplaced.
-        well_past = look.shark.speed > STANDING_SPEED and spot.covered > WELL_COVERED
+        well_past = spot.covered > WELL_COVERED
+        swims_over = look.shark.speed > STANDING_SPEED and (well_past or look.advances >= STEADY_LOOKS)
         may_reappear = spot.creep > 0 or look.sighting.sharpness < BLURRED
-        at_once = (well_past or look.advances >= STEADY_LOOKS) and not may_reappear
+        at_once = swims_over and not may_reappear
         looks_needed = 1 if at_once else CLOSE_CALL_LOOKS
         # Waiting shows whether a hand has the fish, but not whether a resting mouth is past its tip.
-        waited = min(self._plain_view / PLAIN_VIEW_SECONDS, 1) * (spot.covered > WELL_COVERED)
+        waited = min(self._plain_view / PLAIN_VIEW_SECONDS, 1) * well_past
         risk = RISK_AT_ONCE + (MAX_RISK - RISK_AT_ONCE) * waited
         return self._covered_looks >= looks_needed and self._fish.eaten >= 1 - risk
 

@@ -38,6 +38,8 @@ GAP_MOVES = 1.0
 """For each second without frames: the odds that the fish was lifted, and again that it was kept."""
 TAKEN = 0.05
 """For each look: the least odds that a hand which lingers on a fish has taken it for good."""
+CARRIED_OFF = 1.0
+"""For each look with no hand over the track: the odds that a held fish, whose place is long empty, is away."""
 STILL_THERE = 0.5
 """Scales the evidence that a fish gets in any case, while it stays in sight at the lip."""
 LEAST_PUSHING = 0.01
@@ -159,6 +161,8 @@ class Paths:
                 visited = space.hand_near or space.handled > 0
                 self._move(state, space, space, Score.PUT_DOWN, looks * visited)
             self._move(state, Off.AWAY, self.home, Score.KEPT, looks)
+            if self.home not in self.spots.all and not self._look.sighting.hands:
+                self._move(state, Off.AWAY, self.home, Score.EVEN, CARRIED_OFF * looks)
         elif state is Off.AWAY:
             for space in landing:
                 self._move(state, space, space, Score.BROUGHT_BACK, MAX_RETURNING * looks * space.reached)

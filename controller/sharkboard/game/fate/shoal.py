@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from sharkboard.game.fate.filter import FishFilter
 from sharkboard.game.fate.looks import Look, Looks
-from sharkboard.game.fate.paths import Off
 from sharkboard.game.fate.scores import Weights, fitted
 from sharkboard.game.fate.spots import Spot
 from sharkvision.sighting import Sighting, Track
@@ -15,6 +14,8 @@ PRINT_STRENGTH = 0.35
 """A printed fish that passes for a piece is weaker than this. A real one is nearly always twice as strong."""
 ONE_REACH = 1.5
 """Spaces. A hand that comes for one fish hides others that are as near."""
+ONE_VISIT = 5
+"""Looks. A hand that came for another fish hid both at about the same time."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,14 +58,16 @@ class Shoal:
         self.look = look
         homes = {fish: fish.home for fish in self.filters.values() if fish.home}
         for fish in self.filters.values():
-            left = [home for other, home in self._left.items() if other is not fish]
+            left = []
             if home := homes.get(fish):
+                moved = (spot for other, spot in self._left.items() if other is not fish)
+                left = [spot for spot in moved if abs(spot.run - home.run) <= ONE_VISIT]
                 self._brief(fish, home, left, [homes[f] for f in homes if f is not fish and f.gone < 0.5])
             fish.see(look, paused=paused, other_moved=bool(left))
             if home and fish.shares.get(home, 0) > 0.5 and home.in_the_open and not home.hand_near:
                 self._recall += RECALL_MEMORY * (home.seen - self._recall) * (not home.bare)
         self._left = {f: home for f, home in homes.items() if f.home and f.home.space != home.space}
-        self.placed = tuple(self._summary(c, f, f.home, look) for c, f in self.filters.items() if f.home)
+        self.placed = tuple(self._summary(c, f, f.home) for c, f in self.filters.items() if f.home)
 
     def _brief(self, fish: FishFilter, home: Spot, left: list[Spot], others: list[Spot]) -> None:
         def near(spots: list[Spot]) -> int:
@@ -77,17 +80,15 @@ class Shoal:
         now.neighbour_moved = unseen and (now.neighbour_moved or near(left) > 0)
         now.other_moved = unseen and (now.other_moved or bool(left))
 
-    def _summary(self, colour: str, fish: FishFilter, home: Spot, look: Look) -> Fish:
+    def _summary(self, colour: str, fish: FishFilter, home: Spot) -> Fish:
         watched = home in fish.paths.spots.all
-        # With its place long empty and no hand over the track, a fish that is held is off the board.
-        held_elsewhere = 0.0 if watched or look.sighting.hands else fish.alive_in(Off.HELD)
         return Fish(
             colour,
             home.piece.place,
             visible=home.seen and fish.at_home,
             covered=max(home.covered, 0.0) if watched and home.in_reach else 0.0,
             reached=watched and home.reached,
-            missing=fish.gone + held_elsewhere > 0.5 or self._is_another_fish(home),
+            missing=fish.gone > 0.5 or self._is_another_fish(home),
             faint=home.mean_strength < PRINT_STRENGTH,
         )
 
