@@ -62,10 +62,10 @@ class _FishJudge:
         self._covered_looks = 0
         """In how many looks running the mouth has been seen past the fish's tip."""
         self._plain_view = 0.0
-        """Seconds since then in which nobody hid where it could be, and no half of it showed."""
+        """Seconds since then in which nobody hid where it could be."""
         self._covered_when_seen = 0.0
         self._seen_at = self._empty_at = self._gap_ended = -math.inf
-        self._crept_over = self._hand_came = self._hand_stays = self._passed_in_gap = False
+        self._hand_came = self._hand_stays = self._passed_in_gap = False
 
     def judge(self, look: Look) -> list[Call]:
         if (home := self._fish.home) is None:
@@ -108,11 +108,10 @@ class _FishJudge:
             self._covered_at, self._covered_looks, self._plain_view = None, 0, 0.0
             return
         if spot.covered_before < 1:
-            self._crept_over = look.advances > 2
             self._covered_at = t - look.seconds * (spot.covered - 1) / (spot.covered - spot.covered_before)
         if look.shark.seen and look.sighting.sharpness > MIN_SHARPNESS:
             self._covered_looks += 1
-            if not (self._fish.hidden or spot.last_sight.piece.showing * spot.seen > 0.5):
+            if not self._fish.hidden:
                 self._plain_view += min(look.seconds, GAP_SECONDS) * look.sighting.sharpness
 
     def _weigh(self, home: Spot, look: Look) -> list[Call]:
@@ -156,8 +155,8 @@ class _FishJudge:
         spot = self._fish.bitten_at
         if spot is None or self._hand_stays or self._fish.turning_up:
             return False
-        if spot.likeness > LIKELY_PIECE and spot.patch.shark < 0.25 and not self._crept_over:
-            return False  # At a slant an eaten fish can show. After a leap, the mouth may be misplaced.
+        if spot.likeness > LIKELY_PIECE and spot.patch.shark < 0.25:
+            return False  # It stands in the open, so the mouth is misplaced.
         well_past = spot.covered > WELL_COVERED
         swims_over = look.shark.speed > STANDING_SPEED and (well_past or look.advances >= STEADY_LOOKS)
         may_reappear = spot.creep > 0 or look.sighting.sharpness < BLURRED

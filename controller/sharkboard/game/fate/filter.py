@@ -14,7 +14,7 @@ from collections import defaultdict
 from sharkboard.game.fate.looks import Look
 from sharkboard.game.fate.paths import Link, Links, Off, Paths, State
 from sharkboard.game.fate.scores import Weights
-from sharkboard.game.fate.spots import LIKELY_PIECE, Spot
+from sharkboard.game.fate.spots import Spot
 from sharkvision.sighting import Track
 
 NEGLIGIBLE = 5e-5
@@ -71,20 +71,9 @@ class FishFilter:
 
     @property
     def turning_up(self) -> bool:
-        """A piece like it shows at another place: at the lip, or for too few looks to tell."""
-        bitten_at, lip = self.bitten_at, self.paths.lip
-        # The sliver of a pushed fish has no true colour, so its strength alone counts.
-        if (
-            lip in self.shares
-            and 0 < lip.run < LOOKS_TO_TELL
-            and lip.last_sight.piece.strength > LIKELY_PIECE
-        ):
-            return True
-        return any(
-            spot.likeness > WORTH_WAITING and (spot.sightings < LOOKS_TO_TELL or spot.sticks_out)
-            for spot in self.paths.spots.all
-            if spot is not bitten_at
-        )
+        """A piece like it shows at another place, for too few looks to tell."""
+        bitten_at, new = self.bitten_at, (s for s in self.paths.spots.all if s.sightings < LOOKS_TO_TELL)
+        return any(spot.likeness > WORTH_WAITING and spot is not bitten_at for spot in new)
 
     def alive_in(self, state: State) -> float:
         return self.shares.get(state, 0.0) - self._bitten.get(state, 0.0)

@@ -6,8 +6,7 @@ module says which links exist and which score weighs each. Whatever the fitted s
 - only the lip's passing over its whole place leads to "swallowed", so a miss of the detector is no bite;
 - a miss never counts for a spot, and counts for nothing where the spot is hidden;
 - while the shark swims, a fish in plain view can only be a piece that is clearly likelier;
-- while it swims, a fish moves to another's place only if the colour there is plainly its own;
-- a clear piece a little further on wins back a fish that was lost.
+- while it swims, a fish moves to another's place only if the colour there is plainly its own.
 """
 
 from collections.abc import Collection
@@ -42,10 +41,6 @@ CARRIED_OFF = 1.0
 """For each look with no hand over the track: the odds that a held fish, whose place is long empty, is away."""
 STILL_THERE = 0.5
 """Scales the evidence that a fish gets in any case, while it stays in sight at the lip."""
-LEAST_PUSHING = 0.01
-"""For each fish length: keeps a push possible, so that a sliver at the lip can always win a fish back."""
-ESCAPED = 0.5
-"""For each look: the least odds that a lost fish is a clear piece of its colour a little further on."""
 PUT_BACK = 5.0
 """While the shark stands: the odds that a fish which was gone is a piece of its colour in plain view."""
 
@@ -113,10 +108,9 @@ class Paths:
             spot for spot in pieces if paused or not (self._is_occupied(spot) or self._is_overtaken(spot))
         ]
         for piece in pieces:
-            escaped = self._shows_escape(piece)
             for state in after:
                 if piece is not state and _can_turn_up(state, piece):
-                    self._add_find(state, piece, escaped=escaped, paused=paused)
+                    self._add_find(state, piece, paused=paused)
         if len(after) > 1 or self._links.finds:
             for state in after:
                 self._add_evidence(state, other_moved=other_moved)
@@ -188,7 +182,6 @@ class Paths:
                 leave(Off.SWALLOWED, Score.SWALLOWED, MAX_RELEASING * advance)
             elif spot is self.home and spot.at_lip and spot.covered_before < 0.8:
                 leave(self.lip, Score.PUSHED, MAX_PUSHING * advance)
-                leave(self.lip, Score.EVEN, LEAST_PUSHING * advance)
 
     def _add_evidence(self, state: State, *, other_moved: bool) -> None:
         def weigh(spot: Spot, score: Score, scale: float) -> None:
@@ -196,9 +189,7 @@ class Paths:
                 self._links.evidence.append(Link(state, state, self._row(spot), score, scale * MAX_EVIDENCE))
 
         if isinstance(state, Spot):
-            if state is self.lip and state.seen and (home := self.home) and home.shows(state):
-                weigh(home, Score.SEEN, home.likeness * home.novelty)  # One piece cannot tell the two apart.
-            elif state.seen:
+            if state.seen:
                 likeness = 0 if self._is_occupied(state) else state.likeness * state.novelty
                 weigh(state, Score.SEEN, likeness)
                 if state is self.home and state.at_lip and state.run > 1 and not state.reached:
@@ -225,18 +216,7 @@ class Paths:
             return False
         return MAX_MOVE + 1 - track.spaces <= track.ahead(place, self.home.piece.place) <= -1
 
-    def _shows_escape(self, piece: Spot) -> bool:
-        """It is plainly the fish, new in sight and within a move of where the fish was lost."""
-        home = self.home
-        if home is None or home.seen or piece.novelty < 1 or piece.clear_looks < 3 or piece.covered > 0.6:
-            return False
-        return (
-            piece.last_sight.clear and 0 < self._track.ahead(piece.piece.place, home.piece.place) < MAX_MOVE
-        )
-
-    def _add_find(self, state: State, piece: Spot, *, escaped: bool, paused: bool) -> None:
-        if escaped and not (isinstance(state, Spot) and state.seen):
-            self._links.finds.append(Link(state, piece, self._row(piece), Score.EVEN, ESCAPED))
+    def _add_find(self, state: State, piece: Spot, *, paused: bool) -> None:
         if isinstance(state, Off):
             score = _FOUND_FROM[state]
             plain = piece.last_sight.clear or (
