@@ -365,6 +365,15 @@ def test_a_printed_fish_that_shows_faintly_on_its_start_space_does_not_play():
     assert scene.players == ("blue",)
 
 
+@pytest.mark.parametrize(("strength", "players"), [(0.9, ("red", "blue")), (0.65, ("red",))])
+def test_a_fish_with_a_head_start_up_to_the_tail_plays_and_a_fin_there_does_not(strength, players):
+    scene = Scene(TRACK)
+    for sighting in film(mouth=lambda t: 0, seconds=2):
+        blue, red = sighting.pieces
+        scene.see(replace(sighting, pieces=(replace(blue, place=16.5, strength=strength), red)))
+    assert scene.players == players
+
+
 def test_a_game_that_ends_in_a_doubt_does_not_swallow_the_next():
     first_game = list(film(moved(2.8), during(2.7, 3.2), lambda t: min(steadily(t), 9), seconds=20))
     second = [replace(each, t=each.t + 30) for each in film(mouth=lambda t: steadily(max(t - 4, 0)))]

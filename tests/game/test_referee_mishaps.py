@@ -290,6 +290,17 @@ def test_no_fit_swallows_a_fish_before_the_mouth_has_passed_its_place():
     assert not any(Off.SWALLOWED in fish.shares for _, fish in looks)
 
 
+def test_no_fit_lets_a_later_move_of_another_fish_explain_the_hand_that_snatched_one():
+    def with_blue_moved_at_six(each):
+        blue = [] if 6 <= each.t < 6.5 else [piece("blue", 15.5 + (each.t > 6))]
+        return replace(each, pieces=(*blue, *each.pieces[1:]))
+
+    sightings = film(moved(3.7), lambda t: during(3.6, 4)(t) or during(6, 6.5, (15, 17))(t), seconds=8)
+    looks = red_filter_in_each_look(map(with_blue_moved_at_six, sightings), Score.HAND_EXPLAINED)
+    before, *after = (fish.eaten for t, fish in looks if t > 5.8)
+    assert max(after) < before + 0.01
+
+
 def test_no_fit_takes_a_tail_fin_for_the_fish_that_was_eaten():
     fin = replace(piece("red", steadily(COVERED) - 6.5), strength=0.6)
     sightings = (replace(s, pieces=(*s.pieces, fin)) if s.t > COVERED else s for s in film(seconds=7))

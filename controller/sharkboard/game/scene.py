@@ -9,6 +9,8 @@ from sharkboard.game.swimming import SwimDetector
 from sharkvision.sighting import Sighting, Track
 
 HANDS_GONE_SECONDS = 0.7
+PRINT_STRENGTH, FIN_STRENGTH = 0.35, 0.75
+"""A printed fish or a fin that passes for a piece is weaker than this. A real fish has about 0.9."""
 
 
 class Scene:
@@ -59,15 +61,12 @@ class Scene:
     @property
     def players(self) -> tuple[str, ...]:
         """Those of them that are taken to play. The print can pass for a fish, and so can a fin."""
-        if (shark := self.last.shark) is None:
-            return ()
-        doubtful = {
-            f.colour
-            for f in self.placed
-            if f.faint
-            or (self.track.is_beside(f.position, shark) and int(f.position) != self.track.starts[f.colour])
-        }
-        return tuple(colour for colour in self.fish if colour not in doubtful)
+        return tuple(f.colour for f in self.placed if f.colour in self.fish and not self._is_doubtful(f))
+
+    def _is_doubtful(self, fish: Fish) -> bool:
+        shark, on_its_start = self.last.shark, int(fish.position) == self.track.starts[fish.colour]
+        by_the_fins = shark and self.track.is_beside(fish.position, shark) and not on_its_start
+        return fish.strength < (FIN_STRENGTH if by_the_fins else PRINT_STRENGTH)
 
     @property
     def untouched(self) -> set[str]:

@@ -66,8 +66,8 @@ class FishFilter:
 
     @property
     def hidden(self) -> bool:
-        """People are in the way of the lip, or of a space on which it could be put down."""
-        return self.paths.now.hand_ahead > 0.1 or (self.paths.lip in self.shares and self.paths.lip.reached)
+        """People are in the way of a space on which it could be put down."""
+        return self.paths.now.hand_ahead > 0.1
 
     @property
     def turning_up(self) -> bool:

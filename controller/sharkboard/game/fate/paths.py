@@ -38,7 +38,7 @@ GAP_MOVES = 1.0
 TAKEN = 0.05
 """For each look: the least odds that a hand which lingers on a fish has taken it for good."""
 CARRIED_OFF = 1.0
-"""For each look with no hand over the track: the odds that a held fish, whose place is long empty, is away."""
+"""For each look with no hand in view and its place long empty: the odds that a held fish is away."""
 STILL_THERE = 0.5
 """Scales the evidence that a fish gets in any case, while it stays in sight at the lip."""
 PUT_BACK = 5.0

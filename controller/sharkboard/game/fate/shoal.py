@@ -10,8 +10,6 @@ from sharkvision.sighting import Sighting, Track
 
 RECALL_MEMORY = 0.1
 """The weight of one look at a fish in how well the fish are being seen."""
-PRINT_STRENGTH = 0.35
-"""A printed fish that passes for a piece is weaker than this. A real one is nearly always twice as strong."""
 ONE_REACH = 1.5
 """Spaces. A hand that comes for one fish hides others that are as near."""
 ONE_VISIT = 5
@@ -31,8 +29,8 @@ class Fish:
     """A hand, arm or head is at that place."""
     missing: bool = False
     """It has probably left the track, or been eaten."""
-    faint: bool = False
-    """On the whole it has shown as faintly as a printed fish can."""
+    strength: float = 1.0
+    """How much it has looked like a piece there, on average."""
 
 
 class Shoal:
@@ -89,7 +87,7 @@ class Shoal:
             covered=max(home.covered, 0.0) if watched and home.in_reach else 0.0,
             reached=watched and home.reached,
             missing=fish.gone > 0.5 or self._is_another_fish(home),
-            faint=home.mean_strength < PRINT_STRENGTH,
+            strength=home.mean_strength,
         )
 
     def _is_another_fish(self, home: Spot) -> bool:
