@@ -5,7 +5,7 @@ from dataclasses import asdict
 from sharkboard.api.endpoint import JPEG, Call, Endpoints, File
 from sharkboard.game.flaws import PICTURE_PROBLEMS
 from sharkboard.protocol.client import Json
-from sharkboard.protocol.errors import NotFoundError, SharkboardError
+from sharkboard.protocol.errors import NotFoundError
 from sharkboard.protocol.languages import language_codes
 from sharkboard.protocol.paths import SNAPSHOT
 from sharkboard.protocol.requests import Number
@@ -13,6 +13,7 @@ from sharkboard.protocol.values import LanguageCode
 from sharkboard.reports.format import PartName
 from sharkboard.reports.writer import write_report
 from sharkboard.runtime.frames import Frames
+from sharkboard.settings.backlog import writing
 from sharkvision.files import write_atomically
 
 endpoints = Endpoints()
@@ -34,10 +35,8 @@ def camera(call: Call, view: str = "camera") -> File:
 def snapshot(call: Call, view: str) -> Json:
     """For a terminal, which cannot show a picture."""
     path = call.table.folder / SNAPSHOT
-    try:
+    with writing(path):
         write_atomically(path, b"".join(camera(call, view).pieces))
-    except OSError as error:
-        raise SharkboardError(f"Cannot write {path}: {error.strerror}. Free some space.") from error
     return {"path": str(path)}
 
 

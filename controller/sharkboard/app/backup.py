@@ -18,7 +18,7 @@ from sharkboard.history.store import Store, damaged_games
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.paths import SIMULATED, state_folder
 from sharkboard.settings import choices
-from sharkboard.settings.backlog import unwritable
+from sharkboard.settings.backlog import writing
 from sharkboard.settings.reader import load_settings
 from sharkboard.settings.sections import Settings
 from sharkboard.speech.recordings import FOLDER as WORDS
@@ -116,21 +116,18 @@ def calibration_place(settings_file: Path | None) -> Path:
 def make_backup(target: Path, settings_file: Path | None, waiting: dict[str, Sequence[Json]]) -> Transferred:
     """The daemon may be running. `waiting` has the games that it could not write, by file name."""
     transferred = Transferred()
-    try:
-        # Beside the target, since a Pi's /tmp is in memory.
-        with draft_file(target) as draft, zipfile.ZipFile(draft, "w") as archive:
-            for name, part, path in _sources(settings_file, waiting):
-                if part is not HISTORY:
-                    _add(archive, name, part, path, transferred)
-                elif copy := _copy_history(path, draft.parent / name, waiting.get(name, ()), transferred):
-                    _add(archive, name, part, copy, transferred)
-            if not transferred.parts:
-                why = next(iter(transferred.notes), "Check that this is the right computer and user.")
-                raise SharkboardError(f"There is nothing to back up in {state_folder()}. {why}")
-            manifest = {"version": VERSION, "at": round(time.time()), "files": sorted(archive.namelist())}
-            archive.writestr(MANIFEST, json.dumps(manifest))
-    except OSError as error:
-        raise unwritable(target, error) from error
+    # Beside the target, since a Pi's /tmp is in memory.
+    with writing(target), draft_file(target) as draft, zipfile.ZipFile(draft, "w") as archive:
+        for name, part, path in _sources(settings_file, waiting):
+            if part is not HISTORY:
+                _add(archive, name, part, path, transferred)
+            elif copy := _copy_history(path, draft.parent / name, waiting.get(name, ()), transferred):
+                _add(archive, name, part, copy, transferred)
+        if not transferred.parts:
+            why = next(iter(transferred.notes), "Check that this is the right computer and user.")
+            raise SharkboardError(f"There is nothing to back up in {state_folder()}. {why}")
+        manifest = {"version": VERSION, "at": round(time.time()), "files": sorted(archive.namelist())}
+        archive.writestr(MANIFEST, json.dumps(manifest))
     return transferred
 
 

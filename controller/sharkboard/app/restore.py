@@ -27,7 +27,7 @@ from sharkboard.history.store import Store
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.paths import REPLACED, RESTORING, state_folder
 from sharkboard.settings import choices
-from sharkboard.settings.backlog import unwritable
+from sharkboard.settings.backlog import unwritable, writing
 from sharkboard.settings.zips import Bundle, reading
 from sharkvision.files import UnusableFileError, replacing, workspace
 
@@ -93,13 +93,10 @@ def _extract(backup: Path, bundle: Bundle, folder: Path) -> Files:
     if manifest.get("version") != VERSION or manifest.get("files") != sorted(files):
         raise ValueError("the manifest lists other files")
     for name, (_, path) in files.items():
-        with bundle.open(name) as source:
-            try:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with path.open("wb") as target:
-                    shutil.copyfileobj(source, target)
-            except OSError as error:
-                raise unwritable(state_folder(), error) from error
+        with bundle.open(name) as source, writing(state_folder()):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("wb") as target:
+                shutil.copyfileobj(source, target)
     return files
 
 

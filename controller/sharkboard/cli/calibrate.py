@@ -21,6 +21,7 @@ from sharkboard.cli.output import check_output_file, print_json
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.languages import colour_named, colours_named, split_list
 from sharkboard.protocol.requests import Degrees, Percent, Point
+from sharkboard.settings.backlog import writing
 from sharkboard.settings.reader import load_settings
 from sharkboard.settings.sections import Settings
 from sharkvision import learning
@@ -254,10 +255,6 @@ def _starts(typed: str | None) -> dict[str, int]:
 
 
 def _write(image: Array, path: Path) -> None:
-    try:
+    with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(cv2.imencode(path.suffix.lower(), image)[1].tobytes())
-    except OSError as error:
-        raise SharkboardError(
-            f"Cannot write the picture {path}: {error.strerror}. Choose another place."
-        ) from error

@@ -20,7 +20,7 @@ from sharkboard.protocol import client
 from sharkboard.protocol.errors import NotFoundError, SharkboardError
 from sharkboard.protocol.languages import colours_named
 from sharkboard.protocol.paths import SIMULATED, state_folder
-from sharkboard.settings.backlog import unwritable
+from sharkboard.settings.backlog import writing
 from sharkvision.files import draft_file
 
 _SOURCES = {
@@ -65,8 +65,8 @@ def history(
     served = bool(status and status["simulated"] == simulated)
     store = Store(state_folder() / SIMULATED if simulated else state_folder())
     if export:
-        for piece in tables.export(store.all_games(), export.lower()):
-            sys.stdout.buffer.write(piece.encode())
+        sys.stdout.buffer.writelines(map(str.encode, tables.export(store.all_games(), export.lower())))
+        sys.stdout.flush()
         return
     if erase:
         if not (yes or typer.confirm("Erase every game and picture for good?", err=as_json)):
@@ -177,9 +177,6 @@ def _save_clip(store: Store, game: int, path: Path, force: bool) -> tuple[Json, 
             f"Game {game} has no replay. That takes a camera, and the oldest make room for new ones."
         )
     exit_on_signals()
-    try:
-        with draft_file(path) as draft:
-            draft.write_bytes(as_clip(replays[-1]))
-    except OSError as error:
-        raise unwritable(path, error) from error
+    with writing(path), draft_file(path) as draft:
+        draft.write_bytes(as_clip(replays[-1]))
     return {"file": str(path)}, [f"Saved {path}."]

@@ -11,7 +11,7 @@ from sharkboard.cli.options import AsJson, Force
 from sharkboard.cli.output import check_output_file, print_json
 from sharkboard.protocol import client
 from sharkboard.protocol.errors import SharkboardError
-from sharkboard.settings.backlog import unwritable
+from sharkboard.settings.backlog import writing
 from sharkvision.files import draft_file
 
 
@@ -26,11 +26,8 @@ def report(
     check_output_file(out, force=force)
     exit_on_signals()
     kept = client.ask("report")
-    try:
-        with draft_file(out) as draft, draft.open("wb") as file:
-            file.writelines(client.fetch("report.zip"))
-    except OSError as error:
-        raise unwritable(out, error) from error
+    with writing(out), draft_file(out) as draft, draft.open("wb") as file:
+        file.writelines(client.fetch("report.zip"))
     if as_json:
         print_json({"file": str(out), **kept}, simulated=client.ask("status")["simulated"])
     else:

@@ -9,6 +9,7 @@ from sharkboard.diagnostics.sight import fault_name, take_picture
 from sharkboard.game.flaws import PICTURE_PROBLEMS
 from sharkboard.power.diagnosis import Finding, failed, passed, skipped, warned
 from sharkboard.protocol.errors import SharkboardError
+from sharkboard.settings.backlog import writing
 from sharkboard.settings.sections import CameraSettings
 from sharkvision.board.aiming import AimFault, check_aim
 from sharkvision.calibration import load_calibration
@@ -61,10 +62,8 @@ def _save_new_picture(path: Path, settings: CameraSettings) -> Array:
         image = take_picture(settings)
     except VisionError as error:
         raise SharkboardError(f"No picture was taken for {path}. {error}") from error
-    try:
+    with writing(path):
         write_atomically(path, cv2.imencode(path.suffix, image)[1].tobytes())
-    except OSError as error:
-        raise SharkboardError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
     return image
 
 

@@ -3,7 +3,8 @@
 import errno
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from sharkboard.protocol.errors import SharkboardError
@@ -32,6 +33,14 @@ def unwritable(path: Path, error: OSError) -> SharkboardError:
         return SharkboardError(f"{cause} Free some space.", kind="storage_full", file=str(path))
     cure = "Check its rights and the card, and free some space."
     return SharkboardError(f"{cause} {cure}", kind="storage_unwritable", file=str(path))
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise unwritable(path, error) from error
 
 
 class Backlog:
