@@ -17,12 +17,11 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from pydantic import ValidationError
 
 from sharkboard.app.signals import exit_on_signals
 from sharkboard.cli.options import SettingsFile
+from sharkboard.protocol import requests
 from sharkboard.protocol.errors import SharkboardError
-from sharkboard.protocol.model import explain
 from sharkboard.protocol.rules import MIN_PLAYERS
 from sharkboard.settings.reader import load_settings
 from sharkboard.settings.sections import BoardSettings
@@ -50,8 +49,10 @@ def record(
     wanted = chosen.camera
     exit_on_signals()  # an MP4 that is not closed cannot be played
     try:
-        board = _known_board(facts, given, dice) if facts.exists() else _board(dict(chosen.board) | given)
-        if not facts.exists() and (folder / "setup.mp4").exists():
+        board = requests.read(BoardSettings, dict(chosen.board) | given)
+        if facts.exists():
+            board = _known_board(facts, given, dice)
+        elif (folder / "setup.mp4").exists():
             raise SharkboardError(
                 f"{folder} has a setup.mp4 but no table.json. Remove it, or use another folder."
             )
@@ -70,13 +71,6 @@ def record(
         raise SharkboardError(f"Cannot write in {folder}: {error.strerror}. Use another folder.") from error
 
 
-def _board(facts: dict[str, Any]) -> BoardSettings:
-    try:
-        return BoardSettings.model_validate(facts)
-    except ValidationError as error:
-        raise SharkboardError(explain(error)[1]) from error
-
-
 def _known_board(path: Path, given: dict[str, Any], dice: bool) -> BoardSettings:
     def parse(facts: dict[str, Any]) -> tuple[BoardSettings, object]:
         return BoardSettings.model_validate({key: facts.get(key) for key in ("spaces", "fish")}), facts.get(
@@ -87,7 +81,7 @@ def _known_board(path: Path, given: dict[str, Any], dice: bool) -> BoardSettings
         board, has_dice = read_json(path, parse, VERSION)
     except UnusableFileError as error:
         raise SharkboardError(f"{error}. Mend it, or use another folder.") from error
-    if _board(dict(board) | given) != board:
+    if requests.read(BoardSettings, dict(board) | given) != board:
         raise SharkboardError(f"{path} has other spaces or fish. Use another folder for another table.")
     if dice and not has_dice:
         raise SharkboardError(f"{path} was set up without dice. Leave out --dice, or use another folder.")
