@@ -178,3 +178,21 @@ def test_the_settings_take_just_the_numbers_of_spaces_that_can_be_learned(read):
 def test_the_file_goes_before_a_commands_own_defaults(tmp_path):
     (file := tmp_path / "settings.toml").write_text("[camera]\nwidth = 640\n")
     assert load_settings(file, {"camera": {"width": 960, "height": 720}}).camera.size == (640, 720)
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("~/a.json", "/home/bo/a.json"), ("~a.json", "~a.json")])
+def test_a_tilde_is_the_home_folder_or_else_part_of_the_name(read, monkeypatch, typed, meant):
+    monkeypatch.setenv("HOME", "/home/bo")
+    found = read(f"[camera]\ncalibration = {typed}\n[speech]\npiper = {typed}")
+    assert (found.camera.calibration_file, found.speech.piper) == (paths.state_folder() / meant, Path(meant))
+
+
+def test_any_list_in_brackets_may_lack_its_quotes(read):
+    found = read("[web]\nhosts = [shark.lan, my-pi]\n[game]\nsmall = [rød og blå]\nhead_start = [red=3]")
+    assert found.web.hosts == ("shark.lan", "my-pi")
+    assert (found.game.small, found.game.head_start) == (("red", "blue"), {"red": 3})
+
+
+def test_a_number_may_have_leading_zeros(read):
+    found = read("[button]\npin = 05\n[game]\ndraw_seconds = 00,5\nfast_mark = 00")
+    assert (found.button.pin, found.game.draw_seconds, found.game.fast_mark) == (5, 0.5, 0)

@@ -25,6 +25,10 @@ class BoardSettings(Model):
     lap_seconds: float = Field(default=55.0, ge=5, le=300)
 
 
+def _expanded(typed: str | Path) -> Path:
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises for an unknown user)
+
+
 def _camera_name(typed: str) -> str:
     return typed if "/" in typed or "." in typed else typed.lower()
 
@@ -36,7 +40,7 @@ class CameraSettings(Model):
     fps: int = Field(default=15, ge=5, le=60)
     mains_hertz: Literal[50, 60] | None = Field(default=None, description="By the time zone when left out")
     hold: bool = Field(default=True, description="Keeps focus, exposure and white balance through a game")
-    calibration: Path = Path("board.json")
+    calibration: Annotated[Path, AfterValidator(_expanded)] = Path("board.json")
     keep_frames: bool = True
 
     @property
@@ -46,14 +50,14 @@ class CameraSettings(Model):
     @property
     def recording(self) -> Path | None:
         """The film that `source` names, if any: in the working folder, or else in the state folder."""
-        path = Path(os.path.expanduser(self.source))  # noqa: PTH111 (Path's raises for an unknown user)
+        path = _expanded(self.source)
         if not path.suffix or os.path.realpath(path).startswith(("/dev/video", "/dev/v4l/")):
             return None
         return path if os.path.exists(path) else state_folder() / path  # noqa: PTH110
 
     @property
     def calibration_file(self) -> Path:
-        return state_folder() / self.calibration.expanduser()
+        return state_folder() / self.calibration
 
 
 class SpeechSettings(Model):
@@ -62,7 +66,7 @@ class SpeechSettings(Model):
     speaker: OutputId = "auto"
     sounds: bool = True
     reminders: bool = False
-    piper: Path | None = None
+    piper: Annotated[Path, AfterValidator(_expanded)] | None = None
 
 
 class ButtonSettings(Model):

@@ -15,7 +15,7 @@ MAX_BYTES = 64_000
 # No pattern here backtracks, so that the time grows only with the length of a line.
 _SECTION = re.compile(r"\[([\w\s.-]++)\]\s*+(#.*)?")
 _SETTING = re.compile(r"([\w\s.-]++)[=:](.*)")
-_NUMBER = re.compile(r"[+-]?\d++([.,]\d++)?")
+_NUMBER = re.compile(r"([+-]?)(?:0(?=\d))*+(\d++(?:[.,]\d++)?)")  # TOML refuses a leading zero.
 _DOUBLE, _SINGLE = '"“”„', "'‘’"
 _CLOSING = r"(?=\s*+(?:[,\]}#=]|$))|$"
 _QUOTED = re.compile(
@@ -107,10 +107,10 @@ def _value(typed: str) -> str:
     if typed.startswith((*_DOUBLE, *_SINGLE, "[", "{")):
         typed = _straightened(typed)
     bare = typed.partition("#")[0].strip()
-    if re.fullmatch(r"\[[\w\s,]+\]", bare) and re.search(r"[^\W\d]", bare):  # [red, yellow]
-        return json.dumps(re.findall(r"\w+", bare), ensure_ascii=False)
-    if _NUMBER.fullmatch(number := bare.strip("\"'")):
-        return number.replace(",", ".")
+    if found := re.fullmatch(r"\[([\w\s,.=-]++)\]", bare):  # As a list without brackets: [red, yellow]
+        return json.dumps(found[1].strip(), ensure_ascii=False)
+    if found := _NUMBER.fullmatch(bare.strip("\"'")):
+        return found[1] + found[2].replace(",", ".")
     if not bare or bare[0] in "\"'[{":
         return typed
     return json.dumps(bare, ensure_ascii=False)

@@ -41,7 +41,7 @@ class Piper:
         self.clips: dict[str, Samples] = {}
         """By their words. It fills in the background."""
         self.problem: Problem | None = None
-        self._model, self._folder = model.expanduser(), folder
+        self._model, self._folder = model, folder
         self._lock = threading.Lock()
         self._wanted: Sequence[str] = ()
         self.language = self._edition = ""
