@@ -1,10 +1,13 @@
 import json
 import os
+import subprocess
+from pathlib import Path
 
 import pytest
 
 from sharkboard.cli.output import check_output_file, print_json
 from sharkboard.protocol.errors import SharkboardError
+from tests.prelearned import COMMAND
 
 
 def test_json_is_one_line_that_says_whether_the_table_is_simulated(capsys):
@@ -36,3 +39,14 @@ def test_force_replaces_nothing_but_a_plain_file(tmp_path, name, cause):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(SharkboardError, match=cause):
         check_output_file(tmp_path / name, force=True)
+
+
+@pytest.mark.process
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("words", ["history", "history --json", "history --export csv"])
+def test_output_to_a_full_disk_fails_in_one_line(words, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*COMMAND, *words.split()], stdout=full, stderr=subprocess.PIPE, text=True)
+    complaint = "sharkboard: The output is cut short (No space left on device). Free some space.\n"
+    assert (done.returncode, done.stderr) == (1, complaint)

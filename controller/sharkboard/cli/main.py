@@ -1,5 +1,6 @@
 """The entry point. A small Pi is slow to import, so only what the command needs is loaded."""
 
+import errno
 import gc
 import io
 import os
@@ -61,12 +62,18 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # The search for them reads every package.
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a file's name can hold any bytes
+        # A file's name can hold any bytes. A failed write must show while there is still time to say so.
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
         sys.exit(_run(sys.argv[1:]))
     except (SharkboardError, VisionError) as error:
         print(f"sharkboard: {error}", file=sys.stderr)
         sys.exit(ExitCode.FAILED)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python tries the same write again as it exits.
+        sys.exit(f"sharkboard: The output is cut short ({error.strerror}). Free some space.")
     except KeyboardInterrupt:
         sys.exit(ExitCode.INTERRUPTED)
 
