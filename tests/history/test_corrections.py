@@ -4,7 +4,7 @@ import json
 import time
 import zipfile
 from functools import partial
-from io import BytesIO
+from io import BytesIO, StringIO
 
 import pytest
 
@@ -355,6 +355,43 @@ def test_the_command_line_says_when_a_correction_waits_for_room(tmp_path, monkey
         with full_card(), pytest.raises(SharkboardError, match="waits to be written"):
             history(1, spare=["blue"], eaten=["red"], simulate=True)
         assert winners(table) == ["blue"]
+
+
+def test_the_command_line_changes_nothing_when_it_fails(tmp_path, monkeypatch):
+    monkeypatch.setenv("SHARKBOARD_STATE", str(tmp_path))
+    monkeypatch.setattr("sys.stdin", StringIO("n\n"))
+    (store := Store(tmp_path)).save(record_of("red"))
+    with pytest.raises(SharkboardError, match="has no replay"):
+        history(1, tmp_path / "bite.mp4", eaten=["red"])
+    with pytest.raises(SharkboardError, match="Nothing was erased"):
+        history(erase=True)
+    assert store.game(1)["winner"] == "red"
+
+
+def test_the_command_line_lists_past_games_and_says_whose_they_are(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("SHARKBOARD_STATE", str(tmp_path))
+    with without_camera(tmp_path / "simulated") as table, monkeypatch.context() as patch:
+        patch.setattr(client, "ask", table.ask)
+        play(table, "blue")
+        start(table)
+        history(as_json=True)
+    out, err = capsys.readouterr()
+    assert [game["id"] for game in json.loads(out)["games"]] == [1]
+    assert "This is the simulated table's history" in err
+    history()
+    out, err = capsys.readouterr()
+    assert out == "No game has been played yet.\n"
+    assert err == "For the simulated table's games, add --simulate.\n"
+
+
+def test_beside_a_demo_the_command_line_has_the_real_history(table, tmp_path, monkeypatch):
+    monkeypatch.setenv("SHARKBOARD_STATE", str(tmp_path))
+    monkeypatch.setattr(client, "ask", table.ask)
+    (store := Store(tmp_path)).save(record_of("red"))
+    history(1, spare=["blue"], eaten=["red"])
+    assert store.game(1)["winner"] == "blue"
+    history(erase=True, yes=True)
+    assert store.games().games == []
 
 
 def test_the_recording_of_a_name_goes_with_the_name(tmp_path):

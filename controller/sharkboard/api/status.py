@@ -38,6 +38,7 @@ def describe(table: Table) -> Json:
         "t": round(now, 3),
         "started_at": table.started_at,
         "simulated": table.simulated,
+        "keeps_games": table.keeps_games,
         "on_a_pi": table.on_a_pi,
         "phase": game.phase.value,
         "pause_reason": game.pause_reason,

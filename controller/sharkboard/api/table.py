@@ -42,6 +42,7 @@ class Table:
         rig, frames = loop.rig, loop.rig.frames
         self.loop, self.game, self.rig = loop, loop.game, rig
         self.folder, self.simulated, self.doubt_picture = folder, simulated, doubt_picture if frames else None
+        self.keeps_games = True
         self.started_at, self.on_a_pi = time.time(), on_a_pi()
         self.run_doctor: Callable[[], Sequence[Finding]] = tuple
         """Gives a report its findings. `doctor` stands above the API, so the command line sets this."""

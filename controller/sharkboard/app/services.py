@@ -36,10 +36,9 @@ def open_api(
         ).start()
 
     with ExitStack() as stack:
-        folder = folder or Path(stack.enter_context(TemporaryDirectory(prefix="sharkboard")))
-        table = Table(
-            loop, settings, simulated, folder, language, doubt_picture, piper_folder, say_how_to_pair
-        )
+        home = folder or Path(stack.enter_context(TemporaryDirectory(prefix="sharkboard")))
+        table = Table(loop, settings, simulated, home, language, doubt_picture, piper_folder, say_how_to_pair)
+        table.keeps_games = folder is not None
         for service in table.services:
             stack.callback(service.close)
         stack.callback(table.rig.drive.stop)  # First on the way out, before anything that may be slow.

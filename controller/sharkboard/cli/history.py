@@ -61,24 +61,31 @@ def history(
     if game is None and (clip or spare or eaten):
         raise SharkboardError("That needs the number of a game, as in `sharkboard history 12 --spare red`.")
     status = client.running_daemon()
-    simulated = simulate or bool(status and status["simulated"])
-    served = bool(status and status["simulated"] == simulated)
+    daemon = status if status and status.get("keeps_games", True) else None  # An older one does not say.
+    simulated = simulate or bool(daemon and daemon["simulated"])
+    served = bool(daemon and daemon["simulated"] == simulated)
+    if simulated and not simulate:
+        print("This is the simulated table's history, since the daemon simulates.", file=sys.stderr)
     store = Store(state_folder() / SIMULATED if simulated else state_folder())
     if export:
         sys.stdout.buffer.writelines(map(str.encode, tables.export(store.all_games(), export.lower())))
         sys.stdout.flush()
         return
     if erase:
-        if not (yes or typer.confirm("Erase every game and picture for good?", err=as_json)):
-            return
+        if not (yes or typer.confirm("Erase every game and picture for good?", err=True)):
+            raise SharkboardError("Nothing was erased.")
         client.ask("erase_history") if served else store.erase()
         fields, lines = {"erased": True}, ["The history is erased."]
     elif game is None:
-        # A daemon has checked every game, and so knows more of the damaged ones.
-        fields, lines = _overview(store.games(), client.ask("scoreboard") if served else store.scoreboard())
+        # A daemon knows which game is still on, and has checked every game for damage.
+        listing = Listing(**client.ask("history")) if served else store.games()
+        fields, lines = _overview(listing, client.ask("scoreboard") if served else store.scoreboard())
+        if not (listing.games or simulated) and Store(state_folder() / SIMULATED).path.exists():
+            print("For the simulated table's games, add --simulate.", file=sys.stderr)
     else:
+        saved = _save_clip(store, game, clip, force) if clip else None  # First, as it may be refused.
         _correct(store, game, colours_named(*spare or ()), colours_named(*eaten or ()), served)
-        fields, lines = _save_clip(store, game, clip, force) if clip else _one_game(store, game)
+        fields, lines = saved or _one_game(store, game)
     if as_json:
         print_json(fields, simulated=simulated)
     else:
