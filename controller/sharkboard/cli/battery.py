@@ -3,8 +3,8 @@
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from math import inf
 from pathlib import Path
 from typing import Annotated
@@ -23,6 +23,7 @@ from sharkboard.power.diagnosis import Finding
 from sharkboard.protocol.chemistry import Chemistry
 from sharkboard.protocol.client import Json
 from sharkboard.protocol.errors import SharkboardError
+from sharkboard.settings.backlog import writing
 
 LOAD_SECONDS = 5.0
 WATCHED_SECONDS = 3600
@@ -68,7 +69,7 @@ def watch(
     points: deque[tuple[float, float]] = deque(maxlen=WATCHED_SECONDS)
     with options.open_bench() as bench, ExitStack() as stack:
         (power, findings), began = _measure(bench), time.monotonic()
-        write = stack.enter_context(_csv_log(csv_file, power["measures_current"])) if csv_file else None
+        write = _start_log(csv_file, power["measures_current"]) if csv_file else None
         live = None if options.as_json else stack.enter_context(Live(auto_refresh=False))
         stack.enter_context(suppress(KeyboardInterrupt))
         while (t := round(time.monotonic() - began, 1)) < (seconds or inf):
@@ -96,9 +97,9 @@ def history(bench: Bench, csv_file: CsvFile = None, force: Force = False) -> Res
         check_output_file(csv_file, force=force)
         if not curve:
             raise SharkboardError("These cells have not driven the motor yet, so there is no log to write.")
-        with _csv_log(csv_file, power["measures_current"]) as write:
-            for sample in curve:
-                write(sample["motor_seconds"], sample["volts"], sample["amps"])
+        write = _start_log(csv_file, power["measures_current"])
+        for sample in curve:
+            write(sample["motor_seconds"], sample["volts"], sample["amps"])
     return Result(findings, {"curve": curve, "packs": packs}, ledger_text(packs))
 
 
@@ -154,19 +155,15 @@ def _measure(bench: Bench) -> tuple[Json, list[Finding]]:
     return power, [Finding(**finding) for finding in power["findings"]]
 
 
-@contextmanager
-def _csv_log(path: Path, with_amps: bool) -> Iterator[Callable[..., None]]:
+def _start_log(path: Path, with_amps: bool) -> Callable[..., None]:
     """Line by line, so that a watch that is cut short leaves a whole log."""
     columns = ("seconds", "volts", "amps")[: 3 if with_amps else 2]
 
     def write(*row: float | None) -> None:
-        print(*("" if value is None else f"{value:.3f}" for value in row[: len(columns)]), sep=",", file=file)
+        cells = ("" if value is None else f"{value:.3f}" for value in row[: len(columns)])
+        with writing(path), path.open("a") as file:
+            print(*cells, sep=",", file=file)
 
-    try:
-        with path.open("w", buffering=1) as file:
-            print(*columns, sep=",", file=file)
-            yield write
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise SharkboardError(f"{path} cannot be written ({error.strerror}). Name another file.") from error
+    with writing(path):
+        path.write_text(",".join(columns) + "\n")
+    return write
