@@ -118,6 +118,7 @@ def _doubt(table: Table) -> Json | None:
     return as_json(doubt) | {
         "picture": str(picture) if picture and game.doubt else None,
         "seconds_left": left and round(left, 1),
+        "needs_answer": not (game.chase and game.doubt) or doubt.fish in game.chase.disputes.needs_answer,
     }
 
 

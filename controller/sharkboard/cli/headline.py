@@ -21,7 +21,9 @@ def awaits_next_round(status: Json) -> bool:
 def headline(status: Json) -> str:
     verdict, doubt, phase = status["verdict"], status["doubt"], status["phase"]
     if doubt:
-        return f"Is {doubt['fish']} eaten? {how_to_answer(doubt)}"
+        picture = f" From above: {doubt['picture']}" if doubt["picture"] else ""
+        silence = "" if doubt["seconds_left"] is None or doubt.get("needs_answer") else "; silence spares"
+        return f"Is {doubt['fish']} eaten? Answer `sharkboard eaten` or `sharkboard spare`{silence}.{picture}"
     if verdict and verdict["event"] == "lasted":
         return f"The fish lasted {verdict['seconds']} s."
     if verdict:
@@ -38,9 +40,3 @@ def headline(status: Json) -> str:
             "Switch the shark on." if status["power"]["motor"] == "none" else "Waiting for the hands to go."
         )
     return _PHASES[phase]
-
-
-def how_to_answer(doubt: Json) -> str:
-    picture = f" From above: {doubt['picture']}" if doubt["picture"] else ""
-    silence = "" if doubt["seconds_left"] is None else "; silence spares"
-    return f"Answer `sharkboard eaten` or `sharkboard spare`{silence}.{picture}"

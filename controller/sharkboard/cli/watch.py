@@ -14,7 +14,7 @@ from typing import Any, Literal, Protocol
 
 from rich.live import Live
 
-from sharkboard.cli.headline import awaits_next_round, how_to_answer
+from sharkboard.cli.headline import awaits_next_round, headline
 from sharkboard.cli.view import table_view
 from sharkboard.protocol.client import Json
 from sharkboard.protocol.errors import SharkboardError
@@ -66,8 +66,8 @@ def watch_game(link: Link, request: Json, as_json: bool, between_rounds: Between
         printer = Printer(as_json)
         for event in filter(None, game):
             printer.print(event)
-            if event["event"] == "doubt" and (doubt := link.ask("status")["doubt"]):
-                print(how_to_answer(doubt), file=sys.stderr)
+            if event["event"] == "doubt" and (status := link.ask("status"))["doubt"]:
+                print(headline(status), file=sys.stderr)
 
 
 def _until_the_end(link: Link, events: Iterator[Json], stays: Callable[[], bool]) -> Iterator[Json]:
