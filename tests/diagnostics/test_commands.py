@@ -249,6 +249,11 @@ def test_several_logs_get_a_line_each_and_a_bad_one_does_not_stop_the_rest(run, 
     assert found["notes"] == ["No nimh cells have 3.10 V. Check --chemistry."]
 
 
+def test_a_log_of_the_pack_is_not_doubled(refusal, tmp_path):
+    (log := tmp_path / "log.csv").write_text("seconds,volts\n0,3.1\n60,3.0\n")
+    assert "Leave out --one-cell" in refusal("battery", "replay", log, "--one-cell")
+
+
 @pytest.mark.process
 def test_the_commands_that_ask_the_daemon_import_nothing_slow():
     code = "import sys, sharkboard.cli.battery, sharkboard.cli.firmware; print(*sys.modules)"

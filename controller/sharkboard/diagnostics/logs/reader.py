@@ -73,7 +73,7 @@ class Log:
         continuous = (abs(self.amps[:-1]) >= FLOWING_AMPS) & (abs(np.diff(self.volts)) < STEADY_VOLTS)
         self.seconds = clock.to_seconds(times, self._lines, continuous)
         self.started, self.ended = clock.dates
-        self._drop_impossible()
+        self._drop_impossible(cells)
         self._drop_charging()
         self.amps = abs(self.amps)
         self.notes += self._left_out_notes()
@@ -150,12 +150,14 @@ class Log:
             numbers = numbers / 1000
         return np.round(numbers, 9)  # So that 2900 mV is exactly the 2.9 V of a clean log.
 
-    def _drop_impossible(self) -> None:
+    def _drop_impossible(self, cells: int) -> None:
         """A whole log that no pack can give is named. Single rows are the meter's doing, and are left out."""
         usual = np.median(self.volts)
         if usual < -1:
             raise LogError("the volts are negative. Swap the logger's leads, or take the minus signs out.")
         if usual >= THREE_CELL_VOLTS:
+            if cells == 1:
+                raise LogError("the volts are too high for one AA cell. Leave out --one-cell.")
             if not self._table.header:
                 raise LogError("the second column holds no volts of two AA cells. Add a row of headings.")
             self.notes.append("The volts are too high for two AA cells. Check the column and its unit.")
