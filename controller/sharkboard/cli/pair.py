@@ -1,6 +1,7 @@
 """`sharkboard pair`, `unpair` and `setup`: who may use the page and the API over the network."""
 
 import sys
+from collections.abc import Callable
 from datetime import datetime
 from typing import Annotated
 
@@ -25,15 +26,12 @@ def pair(
     """Let one phone in, by a QR code or a short code."""
     if show_list and token is not None:
         raise SharkboardError("--list and --token do different things. Use one at a time.")
-    reply = ask("phones") if show_list else ask("pair") if token is None else ask("token", name=token)
-    if as_json:
-        _print_json(reply)
-    elif show_list:
-        _show_phones(reply)
+    if show_list:
+        _show(ask("phones"), _show_phones, as_json)
     elif token is not None:
-        print(reply["token"])
+        _show(ask("token", name=token), lambda reply: print(reply["token"]), as_json)
     else:
-        _show_invitation(reply)
+        _show(ask("pair"), _show_invitation, as_json)
 
 
 def unpair(
@@ -42,10 +40,7 @@ def unpair(
 ) -> None:
     """Shut a phone or a program out."""
     reply = ask("unpair", phone=int(phone) if phone.isdecimal() and len(phone) < 10 else phone.lower())
-    if as_json:
-        _print_json(reply)
-    else:
-        _show_phones(reply)
+    _show(reply, _show_phones, as_json)
 
 
 def setup(
@@ -55,16 +50,16 @@ def setup(
     as_json: AsJson = False,
 ) -> None:
     """Open the set-up guide on a phone, by a QR code."""
-    invitation = ask("pair", screen="setup/check" if keep else "setup")
-    if as_json:
-        _print_json(invitation)
-    else:
-        _show_invitation(invitation)
+    _show(ask("pair", screen="setup/check" if keep else "setup"), _show_invitation, as_json)
+    if not as_json:
         print("To learn the board without a browser, use `sharkboard calibrate`.")
 
 
-def _print_json(reply: Json) -> None:
-    print_json(reply, simulated=ask("status")["simulated"])
+def _show(reply: Json, as_text: Callable[[Json], None], as_json: bool) -> None:
+    if as_json:
+        print_json(reply, simulated=ask("status")["simulated"])
+    else:
+        as_text(reply)
 
 
 def _show_phones(reply: Json) -> None:
