@@ -1,7 +1,6 @@
 """Reads a backup or a report: a zip file with a manifest, also one that was unpacked and packed again."""
 
 import errno
-import json
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -10,8 +9,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from sharkboard.protocol.errors import SharkboardError
+from sharkvision.files import MAX_JSON_BYTES, UnusableFileError, parse_json
 
-MAX_MANIFEST_BYTES = 20_000_000
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, LookupError, OverflowError)
 _JUNK_FILES = ("__MACOSX", "Thumbs.db", "desktop.ini")
 
@@ -22,7 +21,9 @@ def reading(path: Path) -> Iterator[IO[bytes]]:
     try:
         with path.open("rb") as file:
             yield file
-    except (*_DAMAGE, OSError) as error:
+    except (*_DAMAGE, OSError, UnusableFileError) as error:
+        if isinstance(error, UnusableFileError) and error.cause == "newer":
+            raise SharkboardError(f"{error}. Upgrade Sharkboard.") from error
         if isinstance(error, IsADirectoryError):  # Safari unpacks what it downloads.
             raise SharkboardError(f"{path} is a folder. Pack it into a zip file, and name that.") from error
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # or else a bad offset
@@ -50,11 +51,7 @@ class Bundle:
 
     def manifest(self, version: int) -> dict[str, Any]:
         with self.open(self._manifest) as file:
-            if not isinstance(fields := json.loads(file.read(MAX_MANIFEST_BYTES)), dict):
-                raise zipfile.BadZipFile
-        if isinstance(stated := fields.get("version"), int) and stated > version:
-            raise SharkboardError(f"{self._path} is from a newer Sharkboard. Upgrade Sharkboard.")
-        return fields
+            return parse_json(file.read(MAX_JSON_BYTES), self._path, dict, version)
 
     def open(self, name: str) -> IO[bytes]:
         if self.members[name].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
