@@ -44,7 +44,8 @@ def test_force_replaces_nothing_but_a_plain_file(tmp_path, name, cause):
 @pytest.mark.process
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 @pytest.mark.parametrize("words", ["history", "history --json", "history --export csv"])
-def test_output_to_a_full_disk_fails_in_one_line(words, monkeypatch):
+def test_output_to_a_full_disk_fails_in_one_line(words, monkeypatch, tmp_path):
+    monkeypatch.setenv("SHARKBOARD_STATE", str(tmp_path))
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     with Path("/dev/full").open("w") as full:
         done = subprocess.run([*COMMAND, *words.split()], stdout=full, stderr=subprocess.PIPE, text=True)

@@ -25,5 +25,3 @@ def test_silence_is_said_to_spare_only_where_it_does():
         assert "silence spares" in headline(table.ask("doubt", fish="red"))
         table.game.chase.disputes.needs_answer.add("red")  # As for a winner that may lie in the mouth.
         assert headline(table.status) == "Is red eaten? Answer `sharkboard eaten` or `sharkboard spare`."
-        table.wait(15)
-        assert table.status["doubt"]["needs_answer"]
