@@ -38,6 +38,7 @@ def describe(table: Table) -> Json:
         "t": round(now, 3),
         "started_at": table.started_at,
         "simulated": table.simulated,
+        "keeps_games": table.keeps_games,
         "on_a_pi": table.on_a_pi,
         "phase": game.phase.value,
         "pause_reason": game.pause_reason,
@@ -117,6 +118,7 @@ def _doubt(table: Table) -> Json | None:
     return as_json(doubt) | {
         "picture": str(picture) if picture and game.doubt else None,
         "seconds_left": left and round(left, 1),
+        "needs_answer": not (game.chase and game.doubt) or doubt.fish in game.chase.disputes.needs_answer,
     }
 
 
