@@ -172,3 +172,46 @@ def test_replays_and_the_guide_show_things_as_they_were(phone_at):
     phone.inspect("setup-check-remark", "[data-kind=view_spaces]")
     phone.sees(".warning", "seems to have 24 spaces, not 20").get_by_role("link").tap()
     phone.sees("output", "20")
+
+
+def test_a_story_follows_another_phone_and_a_reading_that_failed_is_tried_again(phone_at):
+    phone = phone_at(SETTINGS + NO_CAMERA, "--speed", "3")
+    daemon = noting(phone)
+    start_and_pause(daemon, fish=["red", "green"])
+    daemon.post("eaten", {"fish": ["red"]})
+    phone.sees(".news h1", "Green wins!")
+    phone.go("story/1")
+    phone.sees("h2", "Green won")
+    daemon.post("eaten", {"fish": ["green"], "game": 1})
+    phone.sees("h2", "A draw!")
+    daemon.post("erase_history")
+    phone.sees("main .problem", "That is not there any more.")
+    phone.misses(".call")
+
+    phone.page.route("**/languages", lambda route: route.abort(), times=1)
+    phone.go("voice")
+    phone.sees("main .problem", "No contact")
+    phone.sees(".segments", "Dansk")
+    phone.misses("main .problem")
+
+
+def test_the_batteries_list_the_new_cells_that_another_phone_tells_of(stage_of):
+    stage = stage_of()
+    stage.table.play()
+    stage.open("battery")
+    stage.sees(".pack")
+    stage.table.ask("cells", chemistry="alkaline", name="From the drawer")
+    stage.show()
+    stage.sees(".pack", "From the drawer")
+
+
+def test_the_guide_gets_its_board_once_contact_is_back(phone_at):
+    phone = phone_at(SETTINGS + "[speech]\nvolume = 0\n")
+    phone.scan()
+    phone.table.kill()
+    phone.sees(".message", "No contact")
+    phone.go("setup/check")
+    phone.sees(".plate")
+    phone.table.start("--seed", "1")
+    phone.sees("[data-handle=inner]")
+    phone.until("document.querySelector('.plate img').naturalWidth > 0")

@@ -2,8 +2,7 @@
 import "./pair/taps.js";
 import { fill, h } from "./lib/dom.js";
 import { connect } from "./lib/link.js";
-import { live, state, watch } from "./lib/state.js";
-import { forgetCalibration } from "./lib/track.js";
+import { live, state } from "./lib/state.js";
 import { pageLanguage } from "./pair/language.js";
 import { doubt } from "./parts/doubt.js";
 import { bar, dock } from "./parts/frame.js";
@@ -62,12 +61,6 @@ function show() {
   const main = h("main", screen);
   const stage = h(".stage", main, doubt(main), countdown(), messages(name));
   if (name !== "play") tellChanges(stage);
-  // A restarted daemon counts its calibrations from the beginning.
-  watch(
-    stage,
-    () => state.connected,
-    (connected) => connected || forgetCalibration(),
-  );
   fill(document.body, bar(), stage, dock(TAB_OF[name] ?? "more"));
 }
 

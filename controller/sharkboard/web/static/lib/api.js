@@ -78,16 +78,17 @@ export async function command(name, values = {}) {
 export const choose = (choices) => command("choose", choices);
 
 /**
- * A part that is drawn from a reading. `draw` also gets a function that reads and draws it again.
- * With `probe`, readings that are cheap to repeat, it is drawn again whenever one changes, whoever changed it.
+ * A part that is drawn from a reading, which is tried until it comes. `draw` also gets a function that reads it again.
+ * With `probes`, readings that are cheap to repeat, it is drawn again whenever one changes, whoever changed it.
  */
-export function loaded(path, draw, /** @type {string | string[]} */ probe = "") {
+export function loaded(path, draw, /** @type {string[]} */ probes = []) {
   const element = h(".live");
-  const look = () => Promise.all([probe].flat().map(get)).then(JSON.stringify, () => null);
+  // What has been erased must go. Any other failure leaves what is on show.
+  const look = () => Promise.all(probes.map(get)).then(JSON.stringify, ({ problem }) => problem?.kind === "not_found");
   let seen;
 
   async function load() {
-    const probed = probe && (await look());
+    const probed = await look();
     try {
       fill(element, draw(await get(path), load));
       seen = probed;
@@ -99,7 +100,7 @@ export function loaded(path, draw, /** @type {string | string[]} */ probe = "") 
   }
 
   load().then(async () => {
-    while (probe && element.isConnected) {
+    while (element.isConnected && (probes.length > 0 || seen === null)) {
       await sleep(RECHECK_SECONDS);
       const now = element.isConnected && !document.hidden && (await look());
       if (now && now !== seen) await load();
@@ -107,3 +108,5 @@ export function loaded(path, draw, /** @type {string | string[]} */ probe = "") 
   });
   return element;
 }
+
+export const followed = (path, draw) => loaded(path, draw, [path]);

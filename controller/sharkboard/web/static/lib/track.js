@@ -2,15 +2,18 @@
 import { get } from "./api.js";
 import { state, watch } from "./state.js";
 
-/** @type {{ version: number?, calibration: Promise<any> }} */
+/** @type {{ version: string?, calibration: Promise<any> }} */
 let known = { version: null, calibration: Promise.resolve(null) };
+
+/** A restarted daemon counts its calibrations from the beginning. */
+const versionOf = (status) => `${status.started_at}-${status.calibration}`;
 
 /** One request for each version of the calibration. Null if there is none. */
 export function calibrationFor(status) {
   if (!status.calibrated) return Promise.resolve(null);
-  if (known.version !== status.calibration) {
+  if (known.version !== versionOf(status)) {
     const forget = () => (known.version = null);
-    known = { version: status.calibration, calibration: get("calibration").catch(forget) };
+    known = { version: versionOf(status), calibration: get("calibration").catch(forget) };
   }
   return known.calibration;
 }
@@ -20,7 +23,7 @@ export function followCalibration(element, apply) {
   let newest;
   return watch(
     element,
-    (status) => [status.calibration, status.choices.fast_mark],
+    (status) => [versionOf(status), status.choices.fast_mark, state.connected],
     async (asked) => {
       newest = asked;
       const [version, fast_mark] = asked;
@@ -30,7 +33,6 @@ export function followCalibration(element, apply) {
   );
 }
 
-export const forgetCalibration = () => (known.version = null);
 export const modulo = (value, by) => ((value % by) + by) % by;
 
 export class Track {

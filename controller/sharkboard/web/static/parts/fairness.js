@@ -52,7 +52,7 @@ function advice({ games, head_start: suggested }) {
 export const suggestion = () =>
   live(
     ({ choices, box }) => [choices.names, choices.young, box],
-    () => loaded("suggestion", advice, "history?limit=1"),
+    () => loaded("suggestion", advice, ["history?limit=1"]),
   );
 
 /** One line if all the fish start alike. */

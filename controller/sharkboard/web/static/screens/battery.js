@@ -1,5 +1,5 @@
 // The cells now, every pack before them, and the motor over the weeks.
-import { command, loaded, tell } from "../lib/api.js";
+import { command, followed, tell } from "../lib/api.js";
 import { h, svg } from "../lib/dom.js";
 import { live } from "../lib/state.js";
 import { minutes, number, t } from "../lib/text.js";
@@ -104,7 +104,7 @@ function wear({ motor: { baseline, weeks, finding } }, reload) {
 }
 
 /** The state is also "unmeasured" for a moment after new cells. */
-const hasMeter = (power) => power.meter !== "none";
+const hasMeter = ({ power }) => power.meter !== "none";
 
 function figures({ metered, state, percent, volts, games_left, wrong_type, chemistry }) {
   return card(
@@ -121,8 +121,7 @@ function figures({ metered, state, percent, volts, games_left, wrong_type, chemi
   );
 }
 
-/** `noted` is called once the Pi has the new cells. */
-export function cellType(noted = () => {}) {
+export function cellType() {
   const label = t("battery.name");
   const name = h("input", {
     type: "text",
@@ -136,7 +135,6 @@ export function cellType(noted = () => {}) {
     if (!(await command("cells", { chemistry, name: name.value }))) return;
     name.value = "";
     tell(t("battery.noted"));
-    noted();
   };
   const types = () =>
     live(
@@ -144,30 +142,22 @@ export function cellType(noted = () => {}) {
       (chosen) => segments(t("battery.type"), options, chosen, changed),
     );
   return live(
-    ({ power }) => hasMeter(power),
+    hasMeter,
     (metered) => metered && card(t("battery.type"), name, h("p.hint", t("battery.type_hint")), types()),
   );
 }
 
-export function battery() {
-  let reloadLedger = () => {};
-  const drawLedger = (history, reload) => {
-    reloadLedger = reload;
-    return ledger(history);
-  };
-  const history = (title, draw) =>
-    live(
-      ({ power }) => [hasMeter(power), power.runs_ended, power.battery.chemistry],
-      ([metered]) => metered && card(title, loaded("power_history", draw)),
-    );
-  return [
-    heading(t("battery.title")),
-    columns(
-      live(({ power }) => ({ ...power.battery, metered: hasMeter(power) }), figures),
-      cellType(() => reloadLedger()),
-      history(t("battery.packs"), drawLedger),
-      history(t("battery.motor"), wear),
-      card(t("battery.changing"), steps(t("battery.advice"))),
-    ),
-  ];
-}
+const records = (history, reload) => [
+  card(t("battery.packs"), ledger(history)),
+  card(t("battery.motor"), wear(history, reload)),
+];
+
+export const battery = () => [
+  heading(t("battery.title")),
+  columns(
+    live((status) => ({ ...status.power.battery, metered: hasMeter(status) }), figures),
+    cellType(),
+    live(hasMeter, (metered) => metered && followed("power_history", records)),
+    card(t("battery.changing"), steps(t("battery.advice"))),
+  ),
+];

@@ -1,5 +1,5 @@
 // The paired phones, and a QR code for one more.
-import { loaded, send } from "../lib/api.js";
+import { followed, send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { t, when } from "../lib/text.js";
 import { icon } from "../parts/art.js";
@@ -48,4 +48,4 @@ const list = ({ phones: paired, you, inviting: open, problem }, reload) => [
   ),
 ];
 
-export const phones = () => [heading(t("phones.title")), loaded("phones", list, "phones")];
+export const phones = () => [heading(t("phones.title")), followed("phones", list)];

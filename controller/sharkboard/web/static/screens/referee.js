@@ -1,7 +1,7 @@
 // People win: any call can be doubted, overruled or made by hand.
 
 import { headline, undecided } from "../lib/advice.js";
-import { command, loaded } from "../lib/api.js";
+import { command, followed } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { live } from "../lib/state.js";
 import { playerName, t } from "../lib/text.js";
@@ -14,12 +14,12 @@ const atTheTable = (status) => status.phase !== "idle" && !status.errand;
 
 /** With no game on the table, as after parking, the calls are those of the last one. */
 function describeCalls(status) {
-  if (!atTheTable(status)) return { last: status.game, verdict: status.verdict };
+  if (!atTheTable(status)) return { last: status.game };
   return { players: status.fish.map(({ colour, eaten }) => ({ colour, eaten, name: playerName(colour) })) };
 }
 
 function calls({ players = [], last = null }) {
-  if (last) return loaded(`games/${last}`, storedCalls);
+  if (last) return followed(`games/${last}`, storedCalls);
   if (players.length === 0) return h("p.hint", t("referee.no_game"));
   return h(
     "ul.list",

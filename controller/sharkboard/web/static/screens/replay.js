@@ -1,7 +1,7 @@
 // The replay of one bite, of this game or an earlier one.
-import { download, loaded } from "../lib/api.js";
+import { download, followed } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { state } from "../lib/state.js";
+import { live, state } from "../lib/state.js";
 import { playerName, t } from "../lib/text.js";
 import { fish, icon } from "../parts/art.js";
 import { button, card, heading } from "../parts/controls.js";
@@ -17,7 +17,6 @@ export const biteLinks = (game, bites, names) =>
   );
 
 export function replay(game, number) {
-  const current = `${state.status.game}` === game;
   const show = ({ bites, names }) => {
     const bite = bites.find((one) => `${one.bite}` === number);
     if (!bite) return h("p.problem", t("trouble.not_found"));
@@ -25,8 +24,9 @@ export function replay(game, number) {
     const save = () => download(`games/${game}/bites/${bite.bite}/clip.mp4`, `sharkboard-${game}-${bite.bite + 1}.mp4`);
     return card(null, title, projector(game, bite), h("p.hint", t("replay.hint")), button(t("replay.save"), save));
   };
-  return [
+  const screen = (current) => [
     heading(t("replay.title"), current ? "#referee" : "#scores"),
-    current ? show({ bites: state.status.bites, names: state.status.names }) : loaded(`games/${Number(game)}`, show),
+    current ? show(state.status) : followed(`games/${Number(game)}`, show),
   ];
+  return live((status) => `${status.game}` === game, screen);
 }

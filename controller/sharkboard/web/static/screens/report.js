@@ -73,7 +73,7 @@ export const report = () => [
   heading(t("report.title"), "#referee"),
   live(
     ({ game, phase, setup, choices }) => [phase === "playing", game, setup?.step, choices.keep_frames],
-    ([playing]) => loaded("report", (kept) => columns(saving(kept), contents(kept)), playing ? "" : "report"),
+    ([playing]) => loaded("report", (kept) => columns(saving(kept), contents(kept)), playing ? [] : ["report"]),
   ),
   card(null, toggle("keep_frames")),
 ];

@@ -1,5 +1,5 @@
 // The story of a game, and for an earlier one the place to correct it.
-import { loaded } from "../lib/api.js";
+import { followed, loaded } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { t, when } from "../lib/text.js";
 import { storedCalls } from "../parts/calls.js";
@@ -19,4 +19,7 @@ const wholeStory = (game, reload) =>
     card(t("story.correct"), h("p.hint", t("story.correct_hint")), storedCalls(game, reload)),
   );
 
-export const story = (number) => [heading(t("story.title"), "#scores"), loaded(`games/${Number(number)}`, wholeStory)];
+export const story = (number) => [
+  heading(t("story.title"), "#scores"),
+  followed(`games/${Number(number)}`, wholeStory),
+];

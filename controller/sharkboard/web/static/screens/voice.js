@@ -1,5 +1,5 @@
 // The voice: its language and speaker, the sounds, a natural voice, and the family's own words.
-import { choose, command, loaded } from "../lib/api.js";
+import { choose, command, followed, loaded } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { isSound } from "../lib/problems.js";
 import { live, state } from "../lib/state.js";
@@ -61,7 +61,7 @@ function progress(natural, reload, look) {
 const followVoice = (draw) =>
   live(
     (status) => status.choices.language,
-    () => loaded("voice", draw, "voice"),
+    () => followed("voice", draw),
   );
 
 export function naturalVoice() {

@@ -1,5 +1,5 @@
 // The family's own words: recorded with the page's microphone, or picked as files where that is not allowed.
-import { command, loaded, request, tell, tellProblem } from "../lib/api.js";
+import { command, followed, request, tell, tellProblem } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { hasMicrophone } from "../lib/microphone.js";
 import { live } from "../lib/state.js";
@@ -103,7 +103,7 @@ export function ownWords() {
       element,
       live(
         (status) => status.choices.language,
-        () => loaded("words", list, "words"),
+        () => followed("words", list),
       ),
     );
   return card(t("voice.words"), overview());
