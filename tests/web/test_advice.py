@@ -208,6 +208,18 @@ def test_quick_taps_on_a_plus_all_count_though_the_answers_are_slow(stage_of):
     assert stage.table.status["choices"]["head_start"] == {"red": 4}
 
 
+def test_two_small_players_both_count_though_the_answers_are_slow(stage_of):
+    stage, held = stage_of(), []
+    stage.open("games")
+    stage.show(calibrated=True)
+    stage.page.route("**/choose", lambda route: held.append(route), times=1)
+    for name in ("Red", "Blue"):
+        stage.page.get_by_role("switch", name=name, exact=True).tap()
+    with stage.page.expect_response(lambda reply: "blue" in (reply.request.post_data or "")):
+        stage.answer(held[0])
+    assert stage.table.status["choices"]["small"] == ["red", "blue"]
+
+
 def test_an_older_television_shows_the_game_and_one_too_old_says_so(stage_of):
     """Chromium stands in for both, with what they lack taken away."""
     stage = stage_of()

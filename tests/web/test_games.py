@@ -33,6 +33,8 @@ def test_each_kind_of_game_is_played_behind_one_big_button(phone_at):
     phone.scan()
     for benched in ("Yellow", "Green"):
         phone.tap(benched, ".players")
+    phone.page.reload()
+    expect(phone.page.locator(".benched b")).to_have_text(["Yellow", "Green"], timeout=TIMEOUT_MS)
     play_round(phone, "Start the game", "Red")
     phone.sees(".news h1", "Blue wins!")
 

@@ -22,7 +22,6 @@ export const state = {
   /** STOP was tapped, and the daemon is late in answering. */
   stopUnanswered: false,
   message: /** @type {{ text: string, bad: boolean, problem?: import("./problems.js").Problem }?} */ (null),
-  benched: /** @type {Record<string, boolean>} */ ({}),
 };
 const watchers = new Set();
 

@@ -70,18 +70,24 @@ export const segments = (label, options, chosen, pick) =>
     ),
   );
 
-/** A switch for one of the family's choices. */
-export const toggle = (key) =>
-  live(
-    (status) => status.choices[key],
-    (on) =>
-      h(
-        "button.toggle",
-        { type: "button", role: "switch", "aria-checked": `${on}`, onclick: () => choose({ [key]: !on }) },
-        h("span", h("b", t(`choices.${key}`)), h("span.hint", t(`choices.${key}_hint`))),
-        h("span.knob"),
-      ),
+/** `flip` gets the state that is asked for. */
+export const onOff = (on, flip, label) =>
+  h(
+    "button.toggle",
+    { type: "button", role: "switch", "aria-checked": `${on}`, onclick: () => flip(!on) },
+    label,
+    h("span.knob"),
   );
+
+/** A switch for one of the family's choices. */
+export function toggle(key) {
+  const label = h("span", h("b", t(`choices.${key}`)), h("span.hint", t(`choices.${key}_hint`)));
+  const flip = (on) => choose({ [key]: on });
+  return live(
+    (status) => status.choices[key],
+    (on) => onOff(on, flip, label),
+  );
+}
 
 /** Every tap counts, so `step` must show its result at once: see lib/drafts.js. */
 export function stepper(label, shown, step, [down, up] = [t("less"), t("more_of")]) {

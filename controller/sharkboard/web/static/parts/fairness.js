@@ -1,11 +1,11 @@
 // Head starts and small players.
-import { choose, loaded } from "../lib/api.js";
+import { loaded } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { chooseDraft, chosen } from "../lib/drafts.js";
 import { live, state } from "../lib/state.js";
 import { playerName, t } from "../lib/text.js";
 import { fish } from "./art.js";
-import { button, clamp, stepper } from "./controls.js";
+import { button, clamp, onOff, stepper } from "./controls.js";
 
 const seats = ({ box, choices }) => box.map((colour) => [colour, playerName(colour, choices.names)]);
 const spaces = (count) => t(count === 1 ? "games.one_space" : "games.spaces", { count });
@@ -42,7 +42,7 @@ function advice({ games, head_start: suggested }) {
       h("p", list ? t("games.suggestion", { games, list }) : t("games.even", { games })),
       inUse
         ? list && h("p.good", t("games.in_use"))
-        : button(t("games.use"), () => choose({ head_start: suggested }), { look: "sunny" }),
+        : button(t("games.use"), () => chooseDraft("head_start", suggested), { look: "sunny" }),
     ],
     h(".live.suggestion"),
   );
@@ -71,16 +71,10 @@ export const whereToStart = () =>
 
 export const smallPlayers = () =>
   live(
-    (status) => [seats(status), status.choices.small],
+    (status) => [seats(status), chosen(status, "small")],
     ([players, small]) =>
       players.map(([colour, name]) => {
-        const on = small.includes(colour);
-        const onclick = () => choose({ small: on ? small.filter((one) => one !== colour) : [...small, colour] });
-        return h(
-          "button.toggle",
-          { type: "button", role: "switch", "aria-checked": `${on}`, onclick },
-          h("span.row", fish(colour), h("b", name)),
-          h("span.knob"),
-        );
+        const flip = (on) => chooseDraft("small", on ? [...small, colour] : small.filter((one) => one !== colour));
+        return onOff(small.includes(colour), flip, h("span.row", fish(colour), h("b", name)));
       }),
   );

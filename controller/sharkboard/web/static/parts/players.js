@@ -7,19 +7,26 @@ import { betweenGames, live, state, update } from "../lib/state.js";
 import { playerName, t } from "../lib/text.js";
 import { fish } from "./art.js";
 
+// Who is left out outlasts a reload.
+const BENCH_KEY = "sharkboard-benched";
+const bench = JSON.parse(sessionStorage.getItem(BENCH_KEY) ?? "{}");
+
+function leaveOut(colour, out) {
+  bench[colour] = out;
+  sessionStorage.setItem(BENCH_KEY, JSON.stringify(bench));
+  update({});
+}
+
 const sameAgain = (status) => status.verdict?.event === "draw" || awaitsNextRound(status);
 
 /** For the play command. With a camera, or for the next round, the daemon knows best. */
 export function lineUp() {
   const { camera, box } = state.status;
-  return camera || sameAgain(state.status) ? {} : { fish: box.filter((colour) => !state.benched[colour]) };
+  return camera || sameAgain(state.status) ? {} : { fish: box.filter((colour) => !bench[colour]) };
 }
 
 function tile({ colour, name, eaten, benched }, picking, tappable) {
-  const onclick = () =>
-    picking
-      ? update({ benched: { ...state.benched, [colour]: !benched } })
-      : command(eaten ? "spare" : "eaten", { fish: colour });
+  const onclick = () => (picking ? leaveOut(colour, !benched) : command(eaten ? "spare" : "eaten", { fish: colour }));
   return h(
     `li.${eaten ? "eaten" : benched ? "benched" : ""}`,
     fish(colour),
@@ -29,16 +36,13 @@ function tile({ colour, name, eaten, benched }, picking, tappable) {
   );
 }
 
+export const player = ({ colour, eaten }) => ({ colour, eaten, name: playerName(colour) });
+
 function describe(status) {
   const tappable = !status.camera && !sameAgain(status) && !status.errand;
   const picking = tappable && betweenGames(status);
-  const all = picking ? status.box.map((colour) => ({ colour, benched: state.benched[colour] })) : status.fish;
-  const shown = all.map(({ colour, eaten, benched }) => ({
-    colour,
-    eaten,
-    benched,
-    name: playerName(colour, picking ? status.choices.names : undefined),
-  }));
+  const seat = (colour) => ({ colour, benched: bench[colour], name: playerName(colour, status.choices.names) });
+  const shown = picking ? status.box.map(seat) : status.fish.map(player);
   return { shown, picking, tappable };
 }
 

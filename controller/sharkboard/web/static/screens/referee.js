@@ -4,10 +4,11 @@ import { headline, undecided } from "../lib/advice.js";
 import { command, followed } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { live } from "../lib/state.js";
-import { playerName, t } from "../lib/text.js";
+import { t } from "../lib/text.js";
 import { call, storedCalls } from "../parts/calls.js";
 import { card, columns, link, toggle } from "../parts/controls.js";
 import { nextStepButton, playOnButton, urgentProblem } from "../parts/next-step.js";
+import { player } from "../parts/players.js";
 import { biteLinks } from "./replay.js";
 
 const atTheTable = (status) => status.phase !== "idle" && !status.errand;
@@ -15,7 +16,7 @@ const atTheTable = (status) => status.phase !== "idle" && !status.errand;
 /** With no game on the table, as after parking, the calls are those of the last one. */
 function describeCalls(status) {
   if (!atTheTable(status)) return { last: status.game };
-  return { players: status.fish.map(({ colour, eaten }) => ({ colour, eaten, name: playerName(colour) })) };
+  return { players: status.fish.map(player) };
 }
 
 function calls({ players = [], last = null }) {

@@ -1,5 +1,5 @@
 // What a person can tell: the number of spaces, the fish in the box and the faces of the dice.
-import { choose, command } from "../lib/api.js";
+import { command } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { chooseDraft, chosen, drafted, saveDraft } from "../lib/drafts.js";
 import { live, state, update } from "../lib/state.js";
@@ -132,7 +132,7 @@ export const dice = () =>
           picture: (colour) => h(`.die.small.${colour}`, shape(colour)),
           save: (colours) => chooseDraft("faces", colours),
         }),
-        faces.length > 0 && button(t("setup.dice.usual"), () => choose({ faces: [] })),
+        faces.length > 0 && button(t("setup.dice.usual"), () => chooseDraft("faces", [])),
       ],
     ),
     trouble((kind) => kind === "fish_without_face"),
