@@ -39,6 +39,7 @@ def test_each_kind_of_game_is_played_behind_one_big_button(phone_at):
     phone.sees(".news h1", "Blue wins!")
 
     choose_game(phone, "Match", "First to 2")
+    phone.sees(".hint", "STOP, or choosing another game, ends the match.")
     phone.inspect("games")
     phone.tap("Back")
     play_round(phone, "Play again", "Blue")

@@ -72,7 +72,7 @@ def test_changes_are_explained_on_any_screen(phone_at):
     phone.sees(".side .calm")
     phone.table.kill()
     phone.table.start()
-    phone.sees(".news", "Sharkboard has restarted")
+    phone.sees(".news", "Sharkboard has restarted, so no game is on.")
     phone.page.reload()
     phone.sees(".news", "Sharkboard has restarted")
 

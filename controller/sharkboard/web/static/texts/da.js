@@ -46,7 +46,7 @@ export default {
     ended: "Stoppet",
     endings: {
       asked: "Hajen blev stoppet, og intet spil er i gang.",
-      restart: "Sharkboard er genstartet, så spillet er væk.",
+      restart: "Sharkboard er genstartet, så intet spil er i gang.",
       left: "Hajen stod stille i et minut.",
     },
     starts_itself: "Nedtællingen begynder, når de er væk.",
@@ -124,7 +124,8 @@ export default {
     kinds: { classic: "Klassisk", match: "Kamp", survival: "Sammen" },
     hints: {
       classic: "Spillet fra reglerne: den sidste fisk vinder.",
-      match: "Runde efter runde, til nogen har vundet {wins}. STOP afslutter kampen.",
+      match:
+        "Runde efter runde, til nogen har vundet {wins}. Kampen slutter, hvis I trykker på STOP eller vælger et andet spil.",
       survival: "En til fire fisk mod hajen. Hold ud, så længe I kan!",
     },
     length: "Kampens længde",

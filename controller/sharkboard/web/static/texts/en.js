@@ -46,7 +46,7 @@ export default {
     ended: "Stopped",
     endings: {
       asked: "The shark was stopped, and no game is on.",
-      restart: "Sharkboard has restarted, so the game is gone.",
+      restart: "Sharkboard has restarted, so no game is on.",
       left: "The shark stood still for a minute.",
     },
     starts_itself: "The countdown begins when they are gone.",
@@ -124,7 +124,7 @@ export default {
     kinds: { classic: "Classic", match: "Match", survival: "Together" },
     hints: {
       classic: "The game on the rule sheet: the last fish wins.",
-      match: "Round after round, until somebody has won {wins}. STOP ends the match.",
+      match: "Round after round, until somebody has won {wins}. STOP, or choosing another game, ends the match.",
       survival: "One to four fish against the shark. Last as long as you can!",
     },
     length: "Length of the match",
