@@ -3,7 +3,7 @@ import { command } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { playerName, t } from "../lib/text.js";
 import { fish } from "./art.js";
-import { button } from "./controls.js";
+import { button, list } from "./controls.js";
 
 /** `say` sends a command about this fish. A doubt can be raised only at the table. */
 export const call = ({ colour, eaten, name }, say, atTheTable) =>
@@ -24,8 +24,5 @@ export const call = ({ colour, eaten, name }, say, atTheTable) =>
 export function storedCalls({ id, fish: players, names, story }, changed) {
   const say = (name, values) => command(name, { ...values, game: id }).then(changed);
   const row = (colour) => ({ colour, eaten: story.eaten.includes(colour), name: playerName(colour, names) });
-  return h(
-    "ul.list",
-    players.map((colour) => call(row(colour), say, false)),
-  );
+  return list(players, (colour) => call(row(colour), say, false));
 }

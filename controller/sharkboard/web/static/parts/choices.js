@@ -7,18 +7,17 @@ import { icon } from "./art.js";
 import { card, segments, toggle } from "./controls.js";
 
 function oneOf(key, values, chosen, hinted = true) {
-  const options = Object.fromEntries(values.map((value) => [value, t(`choices.${key}s.${value}`)]));
+  const text = (value) => t(`choices.${key}s.${value}`);
   return [
     h("b", t(`choices.${key}`)),
-    segments(t(`choices.${key}`), options, chosen, (value) => choose({ [key]: value })),
+    segments(t(`choices.${key}`), values, text, chosen, (value) => choose({ [key]: value })),
     hinted && h("p.hint", t(`choices.${key}_hints.${chosen}`)),
   ];
 }
 
 /** An untouched shark cannot rest, and slow calls only feed it. */
 function paces(chosen, motor) {
-  if (motor) return oneOf("pace", ["gentle", "normal", "fast"], chosen);
-  if (chosen === "gentle") return oneOf("pace", ["gentle", "normal", "fast"], chosen, false);
+  if (motor || chosen === "gentle") return oneOf("pace", ["gentle", "normal", "fast"], chosen, motor);
   return oneOf("pace", ["normal", "fast"], chosen);
 }
 

@@ -60,15 +60,30 @@ export const card = (title, ...content) => h("section.card", title && h("h2", ti
 /** Cards that stand side by side on a wide screen. */
 export const columns = (...cards) => h(".columns", cards);
 
-/** `options` maps each value to its label. */
-export const segments = (label, options, chosen, pick) =>
-  h(
-    ".segments",
-    { role: "group", "aria-label": label },
-    Object.entries(options).map(([value, text]) =>
-      h("button", { type: "button", "aria-pressed": `${value === chosen}`, onclick: () => pick(value) }, text),
-    ),
-  );
+export const list = (items, row) => h("ul.list", items.map(row));
+
+/** A bar that is filled to `share`, in a fish's colour. */
+export function meter(colour, share) {
+  const length = h(`span.${colour}`);
+  length.style.width = `${100 * share}%`;
+  return h(".meter", length);
+}
+
+/** One of a few `values`. `text` gives the words for each. */
+export function segments(label, values, text, chosen, pick, look = "") {
+  const option = (value) =>
+    h("button", { type: "button", "aria-pressed": `${value === chosen}`, onclick: () => pick(value) }, text(value));
+  return h(`.segments.${look}`, { role: "group", "aria-label": label }, values.map(option));
+}
+
+/** The same, for many values. */
+export function select(label, values, text, chosen, pick) {
+  const option = (value, index) => h("option", { value, selected: value === chosen }, text(value, index));
+  return h("select", { "aria-label": label, onchange: ({ target }) => pick(target.value) }, values.map(option));
+}
+
+export const textField = (label, maxlength, handlers = {}) =>
+  h("input", { type: "text", maxlength, autocomplete: "off", placeholder: label, "aria-label": label, ...handlers });
 
 /** `flip` gets the state that is asked for. */
 export const onOff = (on, flip, label) =>

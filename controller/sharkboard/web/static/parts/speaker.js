@@ -6,7 +6,7 @@ import { isSound } from "../lib/problems.js";
 import { becomeSpeaker, useOwnSpeaker } from "../lib/speaker.js";
 import { live, state } from "../lib/state.js";
 import { t } from "../lib/text.js";
-import { button, stepper } from "./controls.js";
+import { button, segments, stepper } from "./controls.js";
 
 // The ear hears ratios, so the steps are finer at the quiet end.
 const VOLUMES = [0, 5, 10, 20, 30, 50, 70, 100];
@@ -42,23 +42,15 @@ export const volume = () =>
 const label = ({ name, socket }) => t(`voice.sockets.${socket}`, { name });
 
 function speakerList({ wanted, speaker, speakers, here, away }) {
-  const options = [{ id: "auto", text: t("voice.auto") }, ...speakers.map((one) => ({ id: one.id, text: label(one) }))];
-  const option = ({ id, text }) =>
-    h(
-      "button",
-      {
-        type: "button",
-        "aria-pressed": `${id.toLowerCase() === wanted.toLowerCase()}`,
-        onclick: () => choose({ speaker: id }),
-      },
-      text,
-    );
+  const ids = ["auto", ...speakers.map(({ id }) => id)];
+  const text = (id) => (id === "auto" ? t("voice.auto") : label(speakers.find((one) => one.id === id)));
+  const inUse = ids.find((id) => id.toLowerCase() === wanted.toLowerCase());
   return [
     !here &&
       !away &&
       (speakers.length > 1 || wanted !== "auto") && [
         h("b", t("voice.speaker")),
-        h(".segments.stacked", { role: "group", "aria-label": t("voice.speaker") }, options.map(option)),
+        segments(t("voice.speaker"), ids, text, inUse, (id) => choose({ speaker: id }), "stacked"),
       ],
     speaker && h("p.hint", t("voice.plays_on", { name: here && away ? t("voice.here") : label(speaker) })),
     here && h("p.hint", t("voice.here_hint")),

@@ -2,6 +2,7 @@
 import { h, svg } from "../lib/dom.js";
 import { minutes, number, playerName, t, when } from "../lib/text.js";
 import { fish } from "./art.js";
+import { meter } from "./controls.js";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [320, 170, 24, 12, 10, 24];
 const DASHES = ["none", "9 4", "2 5", "9 4 2 4"]; // For those who cannot tell the colours apart.
@@ -70,16 +71,13 @@ const escaped = ({ fish: colour, lead, seconds }, names) => [
 
 function reactions(byFish, names) {
   const slowest = Math.max(0.1, ...Object.values(byFish).map(({ seconds }) => seconds));
-  const row = ([colour, { seconds }]) => {
-    const length = h(`span.${colour}`);
-    length.style.width = `${(100 * seconds) / slowest}%`;
-    return h(
+  const row = ([colour, { seconds }]) =>
+    h(
       ".row.reaction",
       fish(colour),
-      h(".grow", playerName(colour, names), h(".meter", length)),
+      h(".grow", playerName(colour, names), meter(colour, seconds / slowest)),
       h("b", t("story.seconds", { seconds: number(seconds, 1) })),
     );
-  };
   return Object.keys(byFish).length > 0 && [h("b", t("story.reactions")), Object.entries(byFish).map(row)];
 }
 

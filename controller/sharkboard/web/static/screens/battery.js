@@ -4,11 +4,12 @@ import { h, svg } from "../lib/dom.js";
 import { live } from "../lib/state.js";
 import { minutes, number, t } from "../lib/text.js";
 import { pageLanguage } from "../pair/language.js";
-import { card, columns, confirming, heading, segments, steps } from "../parts/controls.js";
+import { card, columns, confirming, heading, segments, steps, textField } from "../parts/controls.js";
 
 const CHEMISTRIES = ["alkaline", "nimh", "lithium"];
 const [LEFT, RIGHT, TOP, BOTTOM] = [44, 312, 10, 150];
 
+const typeName = (chemistry) => t(`battery.types.${chemistry}`);
 const figure = (value, label) => value != null && h(".figure", h("b", value), h("span.hint", label));
 
 const COLOURS = ["var(--sea)", "#d9730d", "#2b8a3e", "#9c36b5", "#c92a2a", "#5c6b73"];
@@ -49,7 +50,7 @@ function plot(curves, { label, range, step, level, ends, axis = "" }) {
 }
 
 function packLine(pack, index) {
-  const type = t(`battery.types.${pack.chemistry}`);
+  const type = typeName(pack.chemistry);
   const use = t("battery.pack_line", {
     from: pack.started && day(pack.started * 1000),
     to: pack.ended && day(pack.ended * 1000),
@@ -109,7 +110,7 @@ const hasMeter = ({ power }) => power.meter !== "none";
 function figures({ metered, state, percent, volts, games_left, wrong_type, chemistry }) {
   return card(
     t(metered && state === "unmeasured" ? "battery.measuring" : `battery.states.${state}`),
-    wrong_type && h("p.problem", t("battery.wrong_type", { type: t(`battery.types.${chemistry}`) })),
+    wrong_type && h("p.problem", t("battery.wrong_type", { type: typeName(chemistry) })),
     !metered
       ? h("p.hint", t("battery.no_meter"))
       : h(
@@ -122,15 +123,7 @@ function figures({ metered, state, percent, volts, games_left, wrong_type, chemi
 }
 
 export function cellType() {
-  const label = t("battery.name");
-  const name = h("input", {
-    type: "text",
-    maxlength: 40,
-    autocomplete: "off",
-    placeholder: label,
-    "aria-label": label,
-  });
-  const options = Object.fromEntries(CHEMISTRIES.map((type) => [type, t(`battery.types.${type}`)]));
+  const name = textField(t("battery.name"), 40);
   const changed = async (chemistry) => {
     if (!(await command("cells", { chemistry, name: name.value }))) return;
     name.value = "";
@@ -139,7 +132,7 @@ export function cellType() {
   const types = () =>
     live(
       ({ power }) => power.battery.chemistry,
-      (chosen) => segments(t("battery.type"), options, chosen, changed),
+      (chosen) => segments(t("battery.type"), CHEMISTRIES, typeName, chosen, changed),
     );
   return live(
     hasMeter,

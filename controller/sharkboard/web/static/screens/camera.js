@@ -8,7 +8,7 @@ import { becomeSpeaker, speakOnceAllowed } from "../lib/speaker.js";
 import { betweenGames, learningBoard, live, state, watch } from "../lib/state.js";
 import { t } from "../lib/text.js";
 import { pageLanguage } from "../pair/language.js";
-import { button, card, heading, link } from "../parts/controls.js";
+import { button, card, heading, link, select } from "../parts/controls.js";
 import { goToHttps, justArrived } from "../parts/https.js";
 import { problemCard } from "../parts/trouble.js";
 import { lap } from "../setup/lap.js";
@@ -39,19 +39,11 @@ function offer({ kind, name, refusal }) {
 /** For a phone that has several. Not while the board is being watched, since the picture jumps. */
 function lensChoice() {
   const element = h(".live");
-  const option = ({ deviceId, label }, index) =>
-    h(
-      "option",
-      { value: deviceId, selected: deviceId === currentLens() },
-      label || t("camera.lens_number", { number: index + 1 }),
-    );
-  const onchange = ({ target }) => switchLens(target.value);
   listLenses().then((lenses) => {
-    if (lenses.length > 1)
-      fill(
-        element,
-        card(null, h("label.row", h("b", t("camera.lens")), h("select", { onchange }, lenses.map(option)))),
-      );
+    const ids = lenses.map(({ deviceId }) => deviceId);
+    const name = (_, index) => lenses[index].label || t("camera.lens_number", { number: index + 1 });
+    const choice = select(t("camera.lens"), ids, name, currentLens(), switchLens);
+    if (lenses.length > 1) fill(element, card(null, h("label.row", h("b", t("camera.lens")), choice)));
   });
   return element;
 }

@@ -8,23 +8,13 @@ import { card, columns, heading, segments, toggle } from "../parts/controls.js";
 import { headStarts, smallPlayers, suggestion, whereToStart } from "../parts/fairness.js";
 import { recordToBeat } from "../parts/standing.js";
 
-const labelled = (values, label) => Object.fromEntries(values.map((value) => [value, label(value)]));
+const kindName = (kind) => t(`games.kinds.${kind}`);
+const firstTo = (wins) => t("games.wins", { wins });
 
 const kinds = ({ game, wins }) => [
-  segments(
-    t("games.which"),
-    labelled(["classic", "match", "survival"], (kind) => t(`games.kinds.${kind}`)),
-    game,
-    (kind) => choose({ game: kind }),
-  ),
+  segments(t("games.which"), ["classic", "match", "survival"], kindName, game, (kind) => choose({ game: kind })),
   h("p.hint", t(`games.hints.${game}`, { wins })),
-  game === "match" &&
-    segments(
-      t("games.length"),
-      labelled([2, 3], (count) => t("games.wins", { wins: count })),
-      `${wins}`,
-      (count) => choose({ wins: Number(count) }),
-    ),
+  game === "match" && segments(t("games.length"), [2, 3], firstTo, wins, (count) => choose({ wins: count })),
 ];
 
 export const games = () => [

@@ -18,6 +18,8 @@ const PLACES = {
   pack: "power",
 };
 
+const ownName = (code) => ({ da: "Dansk", en: "English" })[code];
+
 function switchTo(code) {
   setPageLanguage(code);
   dispatchEvent(new Event("languagechange"));
@@ -34,6 +36,6 @@ export const more = () => [
           h("a.row", { href: `#${name}` }, icon(picture), h("b.grow", t(`${name}.title`)), icon("next")),
         ),
     ),
-    card(t("page_language"), segments(t("page_language"), { da: "Dansk", en: "English" }, pageLanguage(), switchTo)),
+    card(t("page_language"), segments(t("page_language"), ["da", "en"], ownName, pageLanguage(), switchTo)),
   ),
 ];

@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { live, state, update, watch } from "../lib/state.js";
 import { colourName, t } from "../lib/text.js";
 import { fish } from "../parts/art.js";
-import { card, heading } from "../parts/controls.js";
+import { card, heading, textField } from "../parts/controls.js";
 import { trouble } from "../parts/trouble.js";
 
 const MAX_LENGTH = 24;
@@ -41,15 +41,7 @@ function field(colour) {
     saveIn(TYPING_SECONDS);
     update({});
   };
-  const label = colourName(colour);
-  const attributes = {
-    type: "text",
-    maxlength: MAX_LENGTH,
-    autocomplete: "off",
-    placeholder: label,
-    "aria-label": label,
-  };
-  const input = h("input", { ...attributes, oninput, onchange: save });
+  const input = textField(colourName(colour), MAX_LENGTH, { oninput, onchange: save });
   const follow = ([name, typing]) => {
     if (!typing) input.value = name;
   };

@@ -3,7 +3,7 @@ import { followed, send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { t, when } from "../lib/text.js";
 import { icon } from "../parts/art.js";
-import { button, card, confirming, heading } from "../parts/controls.js";
+import { button, card, confirming, heading, list } from "../parts/controls.js";
 import { problemCard } from "../parts/trouble.js";
 
 /** The last one that this screen asked for. It is shown only while the daemon says that it is open. */
@@ -35,17 +35,14 @@ const phone = ({ id, name, at }, you, reload) =>
     ),
   );
 
-const list = ({ phones: paired, you, inviting: open, problem }, reload) => [
+const cards = ({ phones: paired, you, inviting: open, problem }, reload) => [
   inviting(open, reload),
   card(
     t("phones.paired"),
     h("p.hint", t("phones.hint")),
     problem && problemCard(problem),
-    h(
-      "ul.list",
-      paired.map((one) => phone(one, you, reload)),
-    ),
+    list(paired, (one) => phone(one, you, reload)),
   ),
 ];
 
-export const phones = () => [heading(t("phones.title")), followed("phones", list)];
+export const phones = () => [heading(t("phones.title")), followed("phones", cards)];

@@ -6,7 +6,7 @@ import { h } from "../lib/dom.js";
 import { live } from "../lib/state.js";
 import { t } from "../lib/text.js";
 import { call, storedCalls } from "../parts/calls.js";
-import { card, columns, link, toggle } from "../parts/controls.js";
+import { card, columns, link, list, toggle } from "../parts/controls.js";
 import { nextStepButton, playOnButton, urgentProblem } from "../parts/next-step.js";
 import { player } from "../parts/players.js";
 import { biteLinks } from "./replay.js";
@@ -22,10 +22,7 @@ function describeCalls(status) {
 function calls({ players = [], last = null }) {
   if (last) return followed(`games/${last}`, storedCalls);
   if (players.length === 0) return h("p.hint", t("referee.no_game"));
-  return h(
-    "ul.list",
-    players.map((one) => call(one, command, true)),
-  );
+  return list(players, (one) => call(one, command, true));
 }
 
 const news = (status) => (status.phase === "paused" || undecided(status)) && headline(status);

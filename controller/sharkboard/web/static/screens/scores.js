@@ -4,23 +4,20 @@ import { fill, h } from "../lib/dom.js";
 import { colourName, minutes, playerName, t, when } from "../lib/text.js";
 import { pageLanguage } from "../pair/language.js";
 import { fish, icon, shark } from "../parts/art.js";
-import { button, card, columns, confirming } from "../parts/controls.js";
+import { button, card, columns, confirming, list, meter } from "../parts/controls.js";
 import { duration, result } from "../parts/story.js";
 import { problemCard } from "../parts/trouble.js";
 import { biteLinks } from "./replay.js";
 
 const PAGE = 20;
 
-function standing({ name, colour, games, wins }, most) {
-  const length = h(`span.${colour}`);
-  length.style.width = `${(100 * wins) / most}%`;
-  return h(
+const standing = ({ name, colour, games, wins }, most) =>
+  h(
     "li.row",
     fish(colour),
-    h(".grow", h("b", name ?? colourName(colour)), h(".meter", length)),
+    h(".grow", h("b", name ?? colourName(colour)), meter(colour, wins / most)),
     h(".wins", h("b", `${wins}`), h("span.hint", t("scores.of", { games }))),
   );
-}
 
 const scoreboard = ({ players }) =>
   card(
@@ -66,7 +63,7 @@ const games = (before = "") =>
     const rest = h(".live");
     const older = () => fill(rest, games(`&before=${page.at(-1).id}`));
     const more = page.length === PAGE && fill(rest, button(t("scores.older"), older));
-    return [damaged(ids), h("ul.list", page.map(played)), more];
+    return [damaged(ids), list(page, played), more];
   });
 
 const damaged = (ids) =>
@@ -87,7 +84,7 @@ const everything = (board) =>
     ? h(".card.empty", shark(), h("p", t("scores.none")))
     : [
         board.games > 0 && scoreboard(board),
-        board.records.length > 0 && card(t("scores.records"), h("ul.list", board.records.map(record))),
+        board.records.length > 0 && card(t("scores.records"), list(board.records, record)),
         card(t("scores.games"), games()),
       ];
 

@@ -12,13 +12,11 @@ import { ownWords } from "./words.js";
 const ownName = (code) =>
   new Intl.DisplayNames(code, { type: "language" }).of(code)?.replace(/^./, (first) => first.toUpperCase());
 
-function spokenLanguage({ languages }) {
-  const options = Object.fromEntries(languages.map((code) => [code, ownName(code)]));
-  return live(
+const spokenLanguage = ({ languages }) =>
+  live(
     (status) => status.choices.language,
-    (chosen) => segments(t("voice.language"), options, chosen, (language) => choose({ language })),
+    (chosen) => segments(t("voice.language"), languages, ownName, chosen, (language) => choose({ language })),
   );
-}
 
 export const soundCheck = () =>
   card(

@@ -6,7 +6,7 @@ import { live } from "../lib/state.js";
 import { t } from "../lib/text.js";
 import { toWav } from "../lib/wav.js";
 import { icon } from "../parts/art.js";
-import { button, card } from "../parts/controls.js";
+import { button, card, list } from "../parts/controls.js";
 import { goToHttps } from "../parts/https.js";
 import { record, saveWord } from "../parts/recorder.js";
 import { speak } from "../parts/speaker.js";
@@ -76,7 +76,7 @@ export function ownWords() {
     if (element.isConnected) overview();
   }
 
-  function list({ words: listed, commonest, language }, reload) {
+  function draw({ words: listed, commonest, language }, reload) {
     const words = listed.map((word) => ({ ...word, language }));
     const common = commonest.map((key) => words.find((word) => word.key === key));
     const first = common.filter((word) => !isPhrase(word));
@@ -84,11 +84,7 @@ export function ownWords() {
     const missing = common.filter((word) => !word.recorded);
     const label = missing.length === common.length ? "all" : missing.length ? "rest" : "again";
     const begin = () => dictate(missing.length ? missing : common);
-    const rows = (some) =>
-      h(
-        "ul.list",
-        some.map((word) => row(word, reload, microphone ? dictate : null)),
-      );
+    const rows = (some) => list(some, (word) => row(word, reload, microphone ? dictate : null));
     return [
       !window.isSecureContext && overToHttps(),
       h("p", t(microphone ? "voice.pass_hint" : "voice.words_hint")),
@@ -103,7 +99,7 @@ export function ownWords() {
       element,
       live(
         (status) => status.choices.language,
-        () => followed("words", list),
+        () => followed("words", draw),
       ),
     );
   return card(t("voice.words"), overview());

@@ -5,7 +5,7 @@ import { chooseDraft, chosen, drafted, saveDraft } from "../lib/drafts.js";
 import { live, state, update } from "../lib/state.js";
 import { colourName, t } from "../lib/text.js";
 import { FISH_COLOURS, fish, shape } from "../parts/art.js";
-import { button, card, clamp, link, stepper } from "../parts/controls.js";
+import { button, card, clamp, link, select, stepper } from "../parts/controls.js";
 import { trouble } from "../parts/trouble.js";
 
 export const [MIN_SPACES, MAX_SPACES] = [8, 60];
@@ -19,24 +19,17 @@ function colourList({ key, colours, max, offered, picture, save, unique = false 
   // A colour that may be there only once changes places with the one that it replaces.
   const replace = (index, value) =>
     colours.map((old, at) => (at === index ? value : unique && old === value ? colours[index] : old));
-  const select = (colour, index) =>
-    h(
-      "select",
-      {
-        "aria-label": t(`setup.box.${key}_number`, { number: index + 1 }),
-        onchange: ({ target }) => save(replace(index, target.value)),
-      },
-      offered.map((value) => h("option", { value, selected: value === colour }, colourName(value))),
-    );
+  const row = (colour, index) => {
+    const label = t(`setup.box.${key}_number`, { number: index + 1 });
+    const pick = (value) => save(replace(index, value));
+    return h(".row", picture(colour), select(label, offered, colourName, colour, pick));
+  };
   const resize = (by) => {
     if (colours.length + by < MIN_COLOURS || colours.length + by > max) return;
     const added = unique ? [...state.status.box, ...offered].find((one) => !colours.includes(one)) : "blank";
     save(by < 0 ? colours.slice(0, -1) : [...colours, added]);
   };
-  return [
-    stepper(t(`setup.box.${key}`), colours.length, resize),
-    colours.map((colour, index) => h(".row", picture(colour), select(colour, index))),
-  ];
+  return [stepper(t(`setup.box.${key}`), colours.length, resize), colours.map(row)];
 }
 
 /** The camera counts the spaces and names the fish itself, unless that has just gone wrong. */

@@ -122,11 +122,11 @@ const remarks = (calibration) =>
     .map(({ kind, text, cure, figures }) => problemCard({ kind, text: `${text} ${cure}`, figures }, "warning"));
 
 export function check(asked) {
-  const parts = Object.fromEntries(PARTS.map((part) => [part, t(`setup.check.parts.${part}`)]));
+  const name = (part) => t(`setup.check.parts.${part}`);
   const show = (part, element = h(".live")) =>
     fill(
       element,
-      segments(t("setup.check.title"), parts, part, (other) => show(other, element)),
+      segments(t("setup.check.title"), PARTS, name, part, (other) => show(other, element)),
       h("p", t(`setup.check.hints.${part}`)),
       editor(part),
     );

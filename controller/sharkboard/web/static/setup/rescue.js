@@ -3,7 +3,7 @@ import { command } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { colourName, t } from "../lib/text.js";
 import { FISH_COLOURS } from "../parts/art.js";
-import { button, segments } from "../parts/controls.js";
+import { button, segments, select } from "../parts/controls.js";
 
 const percent = (offset, whole) => Math.max(0, Math.min(100, Math.round((1000 * offset) / whole) / 10));
 
@@ -34,17 +34,11 @@ export function rescue(number, missed, aboutFish) {
 
   function ask(chosen) {
     part = chosen;
-    const parts = Object.fromEntries(["centre", "nose", "fish"].map((each) => [each, name(each)]));
-    const colours = h(
-      "select",
-      { "aria-label": parts.fish, onchange: ({ target }) => (colour = target.value) },
-      FISH_COLOURS.map((value) => h("option", { value, selected: value === colour }, colourName(value))),
-    );
     fill(
       asking,
-      segments(t("setup.rescue.title"), parts, part, ask),
+      segments(t("setup.rescue.title"), ["centre", "nose", "fish"], name, part, ask),
       h("p", t(`setup.rescue.hints.${part}`)),
-      part === "fish" && colours,
+      part === "fish" && select(name("fish"), FISH_COLOURS, colourName, colour, (picked) => (colour = picked)),
     );
   }
 
