@@ -1,7 +1,9 @@
 // Builds elements. Strings only ever become text nodes or attribute values, so names stay text.
 
-function build(element, classes, rest) {
-  element.classList.add(...classes);
+function build(create, selector, rest) {
+  const [tag, ...classes] = selector.split(".");
+  const element = create(tag || "div");
+  element.classList.add(...classes.filter(Boolean));
   const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
@@ -11,15 +13,9 @@ function build(element, classes, rest) {
 }
 
 /** h("p.hint", { id: "x" }, "text", child, [children]). Null and false are left out. */
-export function h(selector, ...rest) {
-  const [tag, ...classes] = selector.split(".");
-  return build(document.createElement(tag || "div"), classes.filter(Boolean), rest);
-}
-
-export function svg(selector, ...rest) {
-  const [tag, ...classes] = selector.split(".");
-  return build(document.createElementNS("http://www.w3.org/2000/svg", tag), classes.filter(Boolean), rest);
-}
+export const h = (selector, ...rest) => build((tag) => document.createElement(tag), selector, rest);
+export const svg = (selector, ...rest) =>
+  build((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag), selector, rest);
 
 export function fill(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter((child) => child != null && child !== false));

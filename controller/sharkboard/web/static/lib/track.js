@@ -77,9 +77,9 @@ export class Track {
   }
 
   /** The two ends of a line across the track, as attributes. */
-  across(degrees, beyond = 0) {
-    const [x1, y1] = this.point(this.radii[0] - beyond, degrees);
-    const [x2, y2] = this.point(this.radii[1] + beyond, degrees);
+  across(degrees) {
+    const [x1, y1] = this.point(this.radii[0], degrees);
+    const [x2, y2] = this.point(this.radii[1], degrees);
     return { x1, y1, x2, y2 };
   }
 }

@@ -27,7 +27,7 @@ function sharkMarker(track) {
     at(0, -6),
   ];
   const marker = svg(
-    "g.swimmer.hunter",
+    "g.swimmer",
     [12, 20, 28].map((degrees) => svg("polygon.wake", { points: wake(degrees).join(" ") })),
     svg("polygon.teeth", { points: teeth.join(" ") }),
   );
