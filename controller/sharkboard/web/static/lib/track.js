@@ -5,8 +5,8 @@ import { state, watch } from "./state.js";
 /** @type {{ version: string?, calibration: Promise<any> }} */
 let known = { version: null, calibration: Promise.resolve(null) };
 
-/** A restarted daemon counts its calibrations from the beginning. */
-const versionOf = (status) => `${status.started_at}-${status.calibration}`;
+/** A restarted daemon counts its calibrations from the beginning. As a query, it tells their pictures apart too. */
+const versionOf = (status) => `started=${status.started_at}&version=${status.calibration}`;
 
 /** One request for each version of the calibration. Null if there is none. */
 export function calibrationFor(status) {

@@ -71,7 +71,7 @@ export function plate(handles) {
   });
   return followCalibration(h(".plate", picture, drawing), (calibration, version) => {
     saved = calibration;
-    picture.src = `/api/v1/camera?view=plate&version=${version}`;
+    picture.src = `/api/v1/camera?view=plate&${version}`;
     showSaved();
   });
 }
