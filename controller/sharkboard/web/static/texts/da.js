@@ -330,7 +330,7 @@ export default {
     motor_time: "minutters svømning",
     no_curve: "Kurven kommer, når hajen har svømmet lidt.",
     wrong_type: "Batterier af typen {type} kan ikke have den spænding. Tryk på den rigtige type nedenfor.",
-    name: "Mærke eller navn, hvis du vil",
+    name: "Evt. mærke eller navn",
     packs: "Alle batterierne",
     pack_line: "[{from} – {to} · ]{minutes} min. · spil: {games}[ · {mah} mAh][ · {ohms} Ω]",
     motor: "Motoren uge for uge",
