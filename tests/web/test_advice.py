@@ -255,3 +255,28 @@ def test_an_older_television_shows_the_game_and_one_too_old_says_so(stage_of):
     page.reload()
     stage.sees("p", "too old")
     stage.sees("p", "for gammel")
+
+
+def test_a_speaker_is_chosen_from_the_list(stage_of):
+    stage = stage_of()
+    stage.open("voice")
+    speakers = [
+        {"id": "Device", "name": "Mini", "socket": "usb"},
+        {"id": "Phones", "name": "", "socket": "jack"},
+    ]
+    stage.show(speakers=speakers, choices=stage.table.status["choices"] | {"speaker": "device"})
+    stage.sees(".stacked [aria-pressed=true]", "USB speaker (Mini)")
+    with stage.page.expect_response("**/choose") as answered:
+        stage.tap("Headphone socket")
+    assert answered.value.request.post_data_json == {"speaker": "Phones"}
+
+
+def test_a_missed_fish_is_pointed_out_in_the_colour_that_is_picked(stage_of):
+    stage = stage_of()
+    stage.open("setup/lap")
+    failure = {"error_kind": "setup_fish_missing", "error_figures": {"colour": "blue"}, "picture": 1}
+    stage.show(camera=True, setup={"step": "fish"} | failure)
+    assert stage.sees("select").input_value() == "blue"
+    stage.page.select_option("select", "green")
+    stage.sees(".pointing img").tap()
+    stage.sees(".pointing .mark", "Green")
