@@ -208,6 +208,18 @@ def test_quick_taps_on_a_plus_all_count_though_the_answers_are_slow(stage_of):
     assert stage.table.status["choices"]["head_start"] == {"red": 4}
 
 
+def test_two_small_players_both_count_though_the_answers_are_slow(stage_of):
+    stage, held = stage_of(), []
+    stage.open("games")
+    stage.show(calibrated=True)
+    stage.page.route("**/choose", lambda route: held.append(route), times=1)
+    for name in ("Red", "Blue"):
+        stage.page.get_by_role("switch", name=name, exact=True).tap()
+    with stage.page.expect_response(lambda reply: "blue" in (reply.request.post_data or "")):
+        stage.answer(held[0])
+    assert stage.table.status["choices"]["small"] == ["red", "blue"]
+
+
 def test_an_older_television_shows_the_game_and_one_too_old_says_so(stage_of):
     """Chromium stands in for both, with what they lack taken away."""
     stage = stage_of()
@@ -243,3 +255,28 @@ def test_an_older_television_shows_the_game_and_one_too_old_says_so(stage_of):
     page.reload()
     stage.sees("p", "too old")
     stage.sees("p", "for gammel")
+
+
+def test_a_speaker_is_chosen_from_the_list(stage_of):
+    stage = stage_of()
+    stage.open("voice")
+    speakers = [
+        {"id": "Device", "name": "Mini", "socket": "usb"},
+        {"id": "Phones", "name": "", "socket": "jack"},
+    ]
+    stage.show(speakers=speakers, choices=stage.table.status["choices"] | {"speaker": "device"})
+    stage.sees(".stacked [aria-pressed=true]", "USB speaker (Mini)")
+    with stage.page.expect_response("**/choose") as answered:
+        stage.tap("Headphone socket")
+    assert answered.value.request.post_data_json == {"speaker": "Phones"}
+
+
+def test_a_missed_fish_is_pointed_out_in_the_colour_that_is_picked(stage_of):
+    stage = stage_of()
+    stage.open("setup/lap")
+    failure = {"error_kind": "setup_fish_missing", "error_figures": {"colour": "blue"}, "picture": 1}
+    stage.show(camera=True, setup={"step": "fish"} | failure)
+    assert stage.sees("select").input_value() == "blue"
+    stage.page.select_option("select", "green")
+    stage.sees(".pointing img").tap()
+    stage.sees(".pointing .mark", "Green")

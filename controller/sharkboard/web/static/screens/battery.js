@@ -1,14 +1,15 @@
 // The cells now, every pack before them, and the motor over the weeks.
-import { command, loaded, tell } from "../lib/api.js";
+import { command, followed, tell } from "../lib/api.js";
 import { h, svg } from "../lib/dom.js";
 import { live } from "../lib/state.js";
 import { minutes, number, t } from "../lib/text.js";
 import { pageLanguage } from "../pair/language.js";
-import { card, columns, confirming, heading, segments, steps } from "../parts/controls.js";
+import { card, columns, confirming, heading, segments, steps, textField } from "../parts/controls.js";
 
 const CHEMISTRIES = ["alkaline", "nimh", "lithium"];
 const [LEFT, RIGHT, TOP, BOTTOM] = [44, 312, 10, 150];
 
+const typeName = (chemistry) => t(`battery.types.${chemistry}`);
 const figure = (value, label) => value != null && h(".figure", h("b", value), h("span.hint", label));
 
 const COLOURS = ["var(--sea)", "#d9730d", "#2b8a3e", "#9c36b5", "#c92a2a", "#5c6b73"];
@@ -49,7 +50,7 @@ function plot(curves, { label, range, step, level, ends, axis = "" }) {
 }
 
 function packLine(pack, index) {
-  const type = t(`battery.types.${pack.chemistry}`);
+  const type = typeName(pack.chemistry);
   const use = t("battery.pack_line", {
     from: pack.started && day(pack.started * 1000),
     to: pack.ended && day(pack.ended * 1000),
@@ -104,12 +105,12 @@ function wear({ motor: { baseline, weeks, finding } }, reload) {
 }
 
 /** The state is also "unmeasured" for a moment after new cells. */
-const hasMeter = (power) => power.meter !== "none";
+const hasMeter = ({ power }) => power.meter !== "none";
 
 function figures({ metered, state, percent, volts, games_left, wrong_type, chemistry }) {
   return card(
     t(metered && state === "unmeasured" ? "battery.measuring" : `battery.states.${state}`),
-    wrong_type && h("p.problem", t("battery.wrong_type", { type: t(`battery.types.${chemistry}`) })),
+    wrong_type && h("p.problem", t("battery.wrong_type", { type: typeName(chemistry) })),
     !metered
       ? h("p.hint", t("battery.no_meter"))
       : h(
@@ -121,53 +122,35 @@ function figures({ metered, state, percent, volts, games_left, wrong_type, chemi
   );
 }
 
-/** `noted` is called once the Pi has the new cells. */
-export function cellType(noted = () => {}) {
-  const label = t("battery.name");
-  const name = h("input", {
-    type: "text",
-    maxlength: 40,
-    autocomplete: "off",
-    placeholder: label,
-    "aria-label": label,
-  });
-  const options = Object.fromEntries(CHEMISTRIES.map((type) => [type, t(`battery.types.${type}`)]));
+export function cellType() {
+  const name = textField(t("battery.name"), 40);
   const changed = async (chemistry) => {
     if (!(await command("cells", { chemistry, name: name.value }))) return;
     name.value = "";
     tell(t("battery.noted"));
-    noted();
   };
   const types = () =>
     live(
       ({ power }) => power.battery.chemistry,
-      (chosen) => segments(t("battery.type"), options, chosen, changed),
+      (chosen) => segments(t("battery.type"), CHEMISTRIES, typeName, chosen, changed),
     );
   return live(
-    ({ power }) => hasMeter(power),
+    hasMeter,
     (metered) => metered && card(t("battery.type"), name, h("p.hint", t("battery.type_hint")), types()),
   );
 }
 
-export function battery() {
-  let reloadLedger = () => {};
-  const drawLedger = (history, reload) => {
-    reloadLedger = reload;
-    return ledger(history);
-  };
-  const history = (title, draw) =>
-    live(
-      ({ power }) => [hasMeter(power), power.runs_ended, power.battery.chemistry],
-      ([metered]) => metered && card(title, loaded("power_history", draw)),
-    );
-  return [
-    heading(t("battery.title")),
-    columns(
-      live(({ power }) => ({ ...power.battery, metered: hasMeter(power) }), figures),
-      cellType(() => reloadLedger()),
-      history(t("battery.packs"), drawLedger),
-      history(t("battery.motor"), wear),
-      card(t("battery.changing"), steps(t("battery.advice"))),
-    ),
-  ];
-}
+const records = (history, reload) => [
+  card(t("battery.packs"), ledger(history)),
+  card(t("battery.motor"), wear(history, reload)),
+];
+
+export const battery = () => [
+  heading(t("battery.title")),
+  columns(
+    live((status) => ({ ...status.power.battery, metered: hasMeter(status) }), figures),
+    cellType(),
+    live(hasMeter, (metered) => metered && followed("power_history", records)),
+    card(t("battery.changing"), steps(t("battery.advice"))),
+  ),
+];

@@ -1,30 +1,28 @@
 // People win: any call can be doubted, overruled or made by hand.
 
 import { headline, undecided } from "../lib/advice.js";
-import { command, loaded } from "../lib/api.js";
+import { command, followed } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { live } from "../lib/state.js";
-import { playerName, t } from "../lib/text.js";
+import { t } from "../lib/text.js";
 import { call, storedCalls } from "../parts/calls.js";
-import { card, columns, link, toggle } from "../parts/controls.js";
+import { card, columns, link, list, toggle } from "../parts/controls.js";
 import { nextStepButton, playOnButton, urgentProblem } from "../parts/next-step.js";
+import { player } from "../parts/players.js";
 import { biteLinks } from "./replay.js";
 
 const atTheTable = (status) => status.phase !== "idle" && !status.errand;
 
 /** With no game on the table, as after parking, the calls are those of the last one. */
 function describeCalls(status) {
-  if (!atTheTable(status)) return { last: status.game, verdict: status.verdict };
-  return { players: status.fish.map(({ colour, eaten }) => ({ colour, eaten, name: playerName(colour) })) };
+  if (!atTheTable(status)) return { last: status.game };
+  return { players: status.fish.map(player) };
 }
 
 function calls({ players = [], last = null }) {
-  if (last) return loaded(`games/${last}`, storedCalls);
+  if (last) return followed(`games/${last}`, storedCalls);
   if (players.length === 0) return h("p.hint", t("referee.no_game"));
-  return h(
-    "ul.list",
-    players.map((one) => call(one, command, true)),
-  );
+  return list(players, (one) => call(one, command, true));
 }
 
 const news = (status) => (status.phase === "paused" || undecided(status)) && headline(status);

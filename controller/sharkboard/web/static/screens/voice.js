@@ -1,5 +1,5 @@
 // The voice: its language and speaker, the sounds, a natural voice, and the family's own words.
-import { choose, command, loaded } from "../lib/api.js";
+import { choose, command, followed, loaded } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { isSound } from "../lib/problems.js";
 import { live, state } from "../lib/state.js";
@@ -12,13 +12,11 @@ import { ownWords } from "./words.js";
 const ownName = (code) =>
   new Intl.DisplayNames(code, { type: "language" }).of(code)?.replace(/^./, (first) => first.toUpperCase());
 
-function spokenLanguage({ languages }) {
-  const options = Object.fromEntries(languages.map((code) => [code, ownName(code)]));
-  return live(
+const spokenLanguage = ({ languages }) =>
+  live(
     (status) => status.choices.language,
-    (chosen) => segments(t("voice.language"), options, chosen, (language) => choose({ language })),
+    (chosen) => segments(t("voice.language"), languages, ownName, chosen, (language) => choose({ language })),
   );
-}
 
 export const soundCheck = () =>
   card(
@@ -61,7 +59,7 @@ function progress(natural, reload, look) {
 const followVoice = (draw) =>
   live(
     (status) => status.choices.language,
-    () => loaded("voice", draw, "voice"),
+    () => followed("voice", draw),
   );
 
 export function naturalVoice() {
