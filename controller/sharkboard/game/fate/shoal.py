@@ -13,7 +13,7 @@ RECALL_MEMORY = 0.1
 ONE_REACH = 1.5
 """Spaces. A hand that comes for one fish hides others that are as near."""
 ONE_VISIT = 5
-"""Looks. A hand that came for another fish hid both at about the same time."""
+"""Looks. Another fish explains a hand only if it went out of sight no later than this after the first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +59,7 @@ class Shoal:
             left = []
             if home := homes.get(fish):
                 moved = (spot for other, spot in self._left.items() if other is not fish)
-                left = [spot for spot in moved if abs(spot.run - home.run) <= ONE_VISIT]
+                left = [spot for spot in moved if spot.run - home.run <= ONE_VISIT]
                 self._brief(fish, home, left, [homes[f] for f in homes if f is not fish and f.gone < 0.5])
             fish.see(look, paused=paused, other_moved=bool(left))
             if home and fish.shares.get(home, 0) > 0.5 and home.in_the_open and not home.hand_near:
