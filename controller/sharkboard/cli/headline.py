@@ -22,7 +22,7 @@ def headline(status: Json) -> str:
     verdict, doubt, phase = status["verdict"], status["doubt"], status["phase"]
     if doubt:
         picture = f" From above: {doubt['picture']}" if doubt["picture"] else ""
-        silence = "" if doubt["seconds_left"] is None or doubt.get("needs_answer") else "; silence spares"
+        silence = "" if doubt["seconds_left"] is None or doubt["needs_answer"] else "; silence spares"
         return f"Is {doubt['fish']} eaten? Answer `sharkboard eaten` or `sharkboard spare`{silence}.{picture}"
     if verdict and verdict["event"] == "lasted":
         return f"The fish lasted {verdict['seconds']} s."

@@ -61,7 +61,7 @@ def history(
     if game is None and (clip or spare or eaten):
         raise SharkboardError("That needs the number of a game, as in `sharkboard history 12 --spare red`.")
     status = client.running_daemon()
-    daemon = status if status and status.get("keeps_games", True) else None  # An older one does not say.
+    daemon = status if status and status["keeps_games"] else None
     simulated = simulate or bool(daemon and daemon["simulated"])
     served = bool(daemon and daemon["simulated"] == simulated)
     if simulated and not simulate:

@@ -66,6 +66,8 @@ class _FishJudge:
         self._covered_when_seen = 0.0
         self._seen_at = self._empty_at = self._gap_ended = -math.inf
         self._hand_came = self._hand_stays = self._passed_in_gap = False
+        self._maybe_held = False
+        """It was never seen on the space where it would be eaten, and people have hidden the way since."""
 
     def judge(self, look: Look) -> list[Call]:
         if (home := self._fish.home) is None:
@@ -104,6 +106,8 @@ class _FishJudge:
         self._hand_came |= home.hand_near and home.covered < 1
         self._hand_stays = home.reached and (home.covered < 2 or self._hand_stays)
         spot = self._fish.bitten_at
+        put_down_unseen = spot is not None and spot.kind == "space"
+        self._maybe_held = self._fish.hidden and (self._maybe_held or put_down_unseen)
         if spot is None or spot.covered < 1:
             self._covered_at, self._covered_looks, self._plain_view = None, 0, 0.0
             return
@@ -153,7 +157,7 @@ class _FishJudge:
 
     def _is_sure(self, look: Look) -> bool:
         spot = self._fish.bitten_at
-        if spot is None or self._hand_stays or self._fish.turning_up:
+        if spot is None or self._hand_stays or self._maybe_held or self._fish.turning_up:
             return False
         if spot.likeness > LIKELY_PIECE and spot.patch.shark < 0.25:
             return False  # It stands in the open, so the mouth is misplaced.

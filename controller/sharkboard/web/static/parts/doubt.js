@@ -62,7 +62,7 @@ function timeLeft() {
   const show = (seconds) => {
     longest = Math.max(longest, seconds);
     length.style.width = `${(100 * seconds) / longest}%`;
-    fill(words, t("doubt.silence", { seconds }));
+    fill(words, t(state.status.doubt?.needs_answer ? "doubt.waits" : "doubt.silence", { seconds }));
   };
   const element = h(".time-left", words, h(".meter", length));
   return watch(element, (status) => Math.ceil(status.doubt?.seconds_left ?? 0), show);

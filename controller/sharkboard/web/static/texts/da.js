@@ -181,6 +181,7 @@ export default {
     eaten: "Ja, spist",
     spared: "Nej, stadig med",
     silence: "Uden svar inden {seconds} sek. er fisken stadig med.",
+    waits: "Uden svar inden {seconds} sek. holder spillet pause, til I svarer.",
     timed_out: "Ingen svarede, så {fish} er stadig med.",
     replay: "Se biddet igen",
     live: "Se brættet nu",

@@ -180,6 +180,7 @@ export default {
     eaten: "Yes, eaten",
     spared: "No, still in",
     silence: "With no answer in {seconds} s the fish is still in.",
+    waits: "With no answer in {seconds} s the game pauses until you give one.",
     timed_out: "Nobody answered, so {fish} is still in.",
     replay: "See the bite again",
     live: "See the board now",
