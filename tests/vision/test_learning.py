@@ -101,3 +101,9 @@ def test_fish_on_spaces_of_their_own_colour_are_learned_in_a_dim_room(shared):
     frames = VideoFile(shared / "footage/toys/toy309/setup.mp4").frames(PER_SECOND)
     learned = calibrate((Frame(each.t, each.image // 2) for each in frames), None, None)
     assert learned.track.starts == {"orange": 4, "yellow": 5, "green": 6, "purple": 7}
+
+
+def test_two_fish_that_touch_are_proven_in_a_small_picture(shared):
+    frames = VideoFile(shared / "footage/toys/toy307/setup.mp4").frames(PER_SECOND)
+    small = (Frame(each.t, cv2.resize(each.image, None, fx=0.75, fy=0.75)) for each in frames)
+    assert calibrate(small, None, None).track.starts == {"red": 5, "yellow": 5, "green": 6, "blue": 6}
