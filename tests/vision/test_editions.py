@@ -49,6 +49,9 @@ def test_an_edition_with_uneven_spaces_is_learned_unaided(tmp_path, seed):
         pytest.param(802, id="a green shark with a broad pale rim"),
         pytest.param(925, id="a white fish on a white lane"),
         pytest.param(1029, id="few faint spaces in crowded print"),
+        pytest.param(737, id="faint spaces and bright printed fish on bold lanes"),
+        pytest.param(1007, id="faint uneven spaces that seem one more from off centre"),
+        pytest.param(1017, id="faint patches on lanes that repeat with any count"),
     ],
 )
 def test_an_edition_is_learned(tmp_path, seed):

@@ -32,8 +32,6 @@ _MAX_TILT = 0.15
 
 _EVEN = 12.0
 """Times the energy of the counts around it at which a count shows. A view bent to fit chance gives half."""
-_EVEN_UNFITTED = 8.0
-"""The same for a view that was not bent to fit the lines, where chance gives less."""
 _NEIGHBOURS = 13
 """Counts, its own included, over which a view that is a little off spreads the true count's energy."""
 _OVERTONE = 0.25
@@ -53,6 +51,8 @@ class Print:
     """The angle of one of the lines between spaces, if they were even."""
     shifts: tuple[float, ...] = (0.0,)
     """For that line and each that follows, the angle by which it lies beyond its even place."""
+    merit: float = 0.0
+    """How clear the count is, times how much of the print repeats. Lanes alone repeat with any count."""
 
     def shift_at(self, angles: Array) -> Array:
         even = self.divider + np.arange(len(self.shifts)) * math.tau / len(self.shifts)
@@ -63,48 +63,48 @@ def read_print(empty: Array, orbit: Array, expected: int | None, centre: Array |
     """`expected` settles a print that can be counted in two ways. `centre` is near the pivot, in pixels."""
     if centre is not None:
         orbit = orbit @ _bend(np.array([*project(np.linalg.inv(orbit), centre), 0, 0, 0, 0]))
-    lines, edges = _marks(from_above(empty, orbit, SIZE))
-    # Faint or very uneven lines do not settle the view. Lanes or a round rim then do.
-    return (
-        _count(empty, orbit @ _bend(_most_even(lines)), expected, _EVEN)
-        or _count(empty, orbit @ _bend(_roundest(edges)), expected, _EVEN_UNFITTED)
-        or Print(orbit, None)
-    )
+    lines, _ = _marks(from_above(empty, orbit, SIZE))
+    # From off centre, faint spaces can seem even with one more or fewer. Lanes and rim are then not round.
+    readings = (_count(empty, orbit @ _bend(shape), expected) for shape in _most_even(lines))
+    return max(filter(None, readings), key=lambda each: each.merit, default=Print(orbit, None))
 
 
-def _count(empty: Array, view: Array, expected: int | None, min_clarity: float) -> Print | None:
+def _count(empty: Array, view: Array, expected: int | None) -> Print | None:
     lines, edges = _marks(from_above(empty, view, SIZE))
     energy = _energy(lines, np.zeros((1, _FREEDOMS)))[0]
     strongest = max(SPACES, key=energy.__getitem__)
     clarity = _clarity(energy[None])[0]
-    if clarity[[strongest, 2 * strongest]].max() < min_clarity:  # Crowded print drowns only the lower counts.
+    evenness = float(clarity[[strongest, 2 * strongest]].max())  # Crowded print drowns only lower counts.
+    if evenness < _EVEN:
         return None
     counts = [
         n
         for n in SPACES
         if strongest % n == 0 and energy[n] >= _OVERTONE * energy[strongest] and clarity[n] >= _MIN_CLARITY
     ]
-    spaces = expected if expected and clarity[expected] >= min_clarity else min([*counts, strongest])
-    bend = _bend(_most_symmetric(np.dstack([lines, edges]), spaces))
+    spaces = expected if expected and clarity[expected] >= _EVEN else min([*counts, strongest])
+    bend, symmetry = _most_symmetric(np.dstack([lines, edges]), spaces)
     wave = np.fft.rfft(sample(lines, project(_PICTURE @ bend, _TRACK)).sum(axis=0))[spaces]
     divider = -float(np.angle(wave)) / spaces
-    return Print(view @ bend, spaces, divider, find_shifts(lines, _PICTURE @ bend, spaces, divider))
+    shifts = find_shifts(lines, _PICTURE @ bend, spaces, divider)
+    return Print(view @ bend, spaces, divider, shifts, evenness * symmetry)
 
 
 def _marks(picture: Array) -> tuple[Array, Array]:
     """The edges that run outwards, as those between spaces do, and the edges that run round."""
-    smooth = cv2.GaussianBlur(logarithm(picture), (0, 0), 0.67)
-    across, down = cv2.Sobel(smooth, cv2.CV_32F, 1, 0), cv2.Sobel(smooth, cv2.CV_32F, 0, 1)
+    across, down = (cv2.Sobel(logarithm(picture), cv2.CV_32F, *way) for way in ((1, 0), (0, 1)))
     xx, xy, yy = (mean_of_channels(a * b) for a, b in ((across, across), (across, down), (down, down)))
     y, x = np.mgrid[:SIZE, :SIZE].astype(np.float32) - (SIZE - 1) / 2
     outwards = (xx * x * x + 2 * xy * x * y + yy * y * y) / (x * x + y * y)
     strength = np.sqrt(xx + yy) + 1e-6
-    # Capped, so that a few bright printed fish do not outweigh the faint lines.
-    capped = np.minimum(strength, np.quantile(sample(strength, project(_PICTURE, _TRACK)), 0.75))
-    round_share = outwards / strength**2
-    return cv2.GaussianBlur(capped * (1 - round_share), (0, 0), 1), cv2.GaussianBlur(
-        capped * round_share, (0, 0), 1
-    )
+    edges = outwards / strength
+    return _capped(strength - edges), _capped(edges)
+
+
+def _capped(marks: Array) -> Array:
+    """Keeps printed fish from outweighing faint lines. Bold lanes would lift a cap that all edges shared."""
+    cap = np.quantile(sample(marks, project(_PICTURE, _TRACK)), 0.75)
+    return np.asarray(cv2.GaussianBlur(np.minimum(marks, cap), (0, 0), 1))
 
 
 def _bend(shape: Array) -> Array:
@@ -135,8 +135,11 @@ def _clarity(energy: Array) -> Array:
     return np.asarray(energy / (cv2.filter2D(energy, -1, around) + 1e-9))
 
 
-def _most_even(lines: Array) -> Array:
-    """Lines through the pivot stay on it in any perspective, so shift and stretch settle their angles."""
+def _most_even(lines: Array) -> list[Array]:
+    """For each count that some shape shows, the shape that shows it most clearly.
+
+    Lines through the pivot stay on it in any perspective, so shift and stretch settle their angles.
+    """
     random = np.random.default_rng(0)
     doubt, (narrowest, widest) = np.repeat([_OFF_CENTRE, _STRETCH, 0], 2), (0.33, 1.5)
     # As many random views as there are views a sample apart, so that one is near enough for spaces to show.
@@ -158,23 +161,12 @@ def _most_even(lines: Array) -> Array:
 
         guesses = shapes[np.argsort(-standing[:, index])[:2]]
         found += [_climb(evenness, guess, _STEP, 4) for guess in guesses]
-    return found[int(_clarity(_energy(lines, np.array(found)))[:, counts].max(axis=1).argmax())]
+    energy = _energy(lines, np.array(found))
+    clearest_last = _clarity(energy)[:, counts].max(axis=1).argsort()
+    return list({energy[index, counts].argmax(): found[index] for index in clearest_last}.values())
 
 
-def _roundest(edges: Array) -> Array:
-    """The bend that puts most edges on circles round the pivot."""
-    grid = polar(np.arange(0.5, 1.5, PIXEL)[:, None], np.linspace(0, math.tau, 96, endpoint=False))
-
-    def roundness(shape: Array) -> float:
-        rings = sample(edges, project(_PICTURE @ _bend(shape), grid)).mean(axis=1, keepdims=True)
-        return float(np.square(rings - cv2.blur(rings, (1, 15))).sum())
-
-    shapes = np.random.default_rng(0).normal(0, np.repeat([0.12, 0.03, 0.04], 2), (600, _FREEDOMS))
-    guesses = sorted(shapes, key=roundness)[-4:]
-    return max((_climb(roundness, guess, 2 * _STEP, _FREEDOMS) for guess in guesses), key=roundness)
-
-
-def _most_symmetric(marks: Array, spaces: int) -> Array:
+def _most_symmetric(marks: Array, spaces: int) -> tuple[Array, float]:
     """Counts printed circles too, and the ends of the lines, which is what settles the perspective."""
     per_space = COLUMNS // spaces
     angles = np.linspace(0, math.tau, spaces * per_space, endpoint=False)
@@ -182,13 +174,14 @@ def _most_symmetric(marks: Array, spaces: int) -> Array:
 
     def symmetry(shape: Array) -> float:
         unwrapped = sample(marks, project(_PICTURE @ _bend(shape), grid))
-        folded = unwrapped.reshape(len(grid), spaces, -1).sum(axis=1).reshape(len(grid), -1, 2)
+        folded = unwrapped.reshape(len(grid), spaces, -1).mean(axis=1).reshape(len(grid), -1, 2)
         # What is broader than a space says nothing of where its edges are.
-        return float(np.square(folded - cv2.blur(folded, (2 * per_space + 1, per_space | 1))).sum())
+        return float(np.square(folded - cv2.blur(folded, (2 * per_space + 1, per_space | 1))).mean())
 
     steps = _STEP * np.arange(-round(_MAX_TILT / _STEP), round(_MAX_TILT / _STEP) + 1)
     tilts = [np.array([0, 0, 0, 0, x, y]) for x in steps for y in steps if math.hypot(x, y) <= _MAX_TILT]
-    return _climb(symmetry, max(tilts, key=symmetry), _STEP / 2, _FREEDOMS)
+    shape = _climb(symmetry, max(tilts, key=symmetry), _STEP / 2, _FREEDOMS)
+    return _bend(shape), symmetry(shape)
 
 
 def _climb(score: Callable[[Array], float], shape: Array, step: float, freedoms: int) -> Array:
