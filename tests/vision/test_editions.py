@@ -52,6 +52,7 @@ def test_an_edition_with_uneven_spaces_is_learned_unaided(tmp_path, seed):
         pytest.param(737, id="faint spaces and bright printed fish on bold lanes"),
         pytest.param(1007, id="faint uneven spaces that seem one more from off centre"),
         pytest.param(1017, id="faint patches on lanes that repeat with any count"),
+        pytest.param(723, id="an odd number of faint patches and no round rim"),
     ],
 )
 def test_an_edition_is_learned(tmp_path, seed):

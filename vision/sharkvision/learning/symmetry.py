@@ -103,7 +103,7 @@ def _marks(picture: Array) -> tuple[Array, Array]:
 
 def _capped(marks: Array) -> Array:
     """Keeps printed fish from outweighing faint lines. Bold lanes would lift a cap that all edges shared."""
-    cap = np.quantile(sample(marks, project(_PICTURE, _TRACK)), 0.75)
+    cap = np.quantile(sample(marks, project(_PICTURE, _TRACK)), 0.85)
     return np.asarray(cv2.GaussianBlur(np.minimum(marks, cap), (0, 0), 1))
 
 
