@@ -12,6 +12,7 @@ from sharkboard.game.calls import Bite, Unclear
 from sharkboard.game.events import Eaten, Moved
 from sharkboard.game.fate.paths import Off
 from sharkboard.game.fate.scores import Score, fitted
+from sharkboard.game.manoeuvres import blocked
 from sharkboard.game.scene import Scene
 from sharkvision.sighting import Piece, Shark, Sighting, Speedometer
 from tests.game.test_referee import (
@@ -240,16 +241,50 @@ def test_r12_a_fish_that_is_missed_soon_after_the_pushing_began_is_not_eaten(cov
     assert not first(Eaten, calls_of(film(place, seconds=7)))
 
 
+def with_red_measured(sightings, since, **measured):
+    for each in sightings:
+        blue, *red = each.pieces
+        yield replace(each, pieces=(blue, *(replace(p, **measured) for p in red))) if each.t > since else each
+
+
 @pytest.mark.parametrize("strength", [0.6, 0.8])
 @pytest.mark.parametrize("covered", [0.2, 0.4, 0.6])
 def test_r12_a_pushed_fish_whose_colour_shows_poorly_is_not_eaten(covered, strength):
-    def faded(each):
-        blue, red = each.pieces
-        faint = replace(red, strength=strength, colours={"red": 0.8, "blue": -4})
-        return replace(each, pieces=(blue, faint)) if each.t > 3.2 else each
+    pushed = film(lambda t: max(5.5, steadily(t) + (0.5 - covered) * LENGTH), seconds=9)
+    faded = with_red_measured(pushed, 3.2, strength=strength, colours={"red": 0.8, "blue": -4})
+    assert not first(Eaten, calls_of(faded))
 
-    sightings = film(lambda t: max(5.5, steadily(t) + (0.5 - covered) * LENGTH), seconds=9)
-    assert not first(Eaten, calls_of(map(faded, sightings)))
+
+def test_r12_a_pushed_fish_that_sticks_well_out_is_not_eaten_though_its_colour_is_lost():
+    pushed = film(lambda t: max(5.5, steadily(t) + 0.2 * LENGTH), seconds=8)
+    faded = with_red_measured(pushed, when(0.3), strength=0.9, showing=0.7, colours={"red": 0, "blue": -4})
+    assert not first(Eaten, calls_of(faded))
+
+
+def test_r12_a_faint_pushed_fish_that_is_missed_for_most_of_a_second_is_not_eaten():
+    pushed = film(lambda t: None if 4.8 < t < 5.6 else max(5.5, steadily(t) - 0.2 * LENGTH), seconds=9)
+    assert not first(Eaten, calls_of(with_red_measured(pushed, when(0.7), strength=0.65)))
+
+
+def test_r12_a_fish_that_a_step_shoves_along_is_not_eaten():
+    shoved = film(moved(3.8, 4.1, to=6.52), mouth=steps_to(0.3, 2), seconds=8)
+    faded = with_red_measured(shoved, 3.8, strength=0.9, showing=0.7, colours={"red": 1, "blue": -4})
+    assert not first(Eaten, calls_of(with_measured_speed(faded)))
+
+
+def kicked_two_spaces_on(**more):
+    return with_red_measured(film(moved(3.9, 4.2, to=7.5), **more), 3.9, strength=0.7)
+
+
+def test_a_fish_that_a_chomp_kicks_on_is_not_eaten():
+    assert not first(Eaten, calls_of(kicked_two_spaces_on(seconds=7)))
+
+
+def test_a_fish_that_a_chomp_has_kicked_on_is_in_the_way_of_parking():
+    scene = Scene(TRACK)
+    for each in kicked_two_spaces_on(mouth=stops_at(1.8), seconds=12):
+        scene.see(each)
+    assert blocked(scene, 4)
 
 
 @pytest.mark.parametrize("hand", [None, (6.3, 9)], ids=["alone", "a hand waits ahead"])

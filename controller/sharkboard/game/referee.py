@@ -35,8 +35,8 @@ REACQUIRE_SECONDS = 0.6
 """After a gap in the frames, the fish that are in view have been found by then."""
 MIN_SHARPNESS = 0.1
 STEADY_LOOKS, STANDING_SPEED, WELL_COVERED, CLOSE_CALL_LOOKS = 7, 0.15, 1.25, 8
-"""The mouth's place jitters. One look past the fish's tip is enough if it has come on in several running, or
-swims and is well past. Otherwise it takes many."""
+"""The mouth's place jitters. One look past the fish's tip is enough if the shark swims, and is well past or
+has come on in several looks running. Otherwise it takes many."""
 BLURRED = 0.5
 """It takes many in a blurred picture too, and after a push, when the fish may show only at the next chomp."""
 STRANGER_SECONDS = 3.0  # longer than dice lie on the board
@@ -67,7 +67,7 @@ class _FishJudge:
         self._seen_at = self._empty_at = self._gap_ended = -math.inf
         self._hand_came = self._hand_stays = self._passed_in_gap = False
         self._maybe_held = False
-        """It was never seen on the space where it would be eaten, and people have hidden the way since."""
+        """People have hidden the way ever since the mouth came to a space where it may stand unseen."""
 
     def judge(self, look: Look) -> list[Call]:
         if (home := self._fish.home) is None:
@@ -107,7 +107,7 @@ class _FishJudge:
         self._hand_stays = home.reached and (home.covered < 2 or self._hand_stays)
         spot = self._fish.bitten_at
         put_down_unseen = spot is not None and spot.kind == "space"
-        self._maybe_held = self._fish.hidden and (self._maybe_held or put_down_unseen)
+        self._maybe_held = self._fish.way_hidden and (self._maybe_held or put_down_unseen)
         if spot is None or spot.covered < 1:
             self._covered_at, self._covered_looks, self._plain_view = None, 0, 0.0
             return
@@ -115,7 +115,7 @@ class _FishJudge:
             self._covered_at = t - look.seconds * (spot.covered - 1) / (spot.covered - spot.covered_before)
         if look.shark.seen and look.sighting.sharpness > MIN_SHARPNESS:
             self._covered_looks += 1
-            if not self._fish.hidden:
+            if not self._fish.way_hidden:
                 self._plain_view += min(look.seconds, GAP_SECONDS) * look.sighting.sharpness
 
     def _weigh(self, home: Spot, look: Look) -> list[Call]:
@@ -160,7 +160,7 @@ class _FishJudge:
         if spot is None or self._hand_stays or self._maybe_held or self._fish.turning_up:
             return False
         if spot.likeness > LIKELY_PIECE and spot.patch.shark < 0.25:
-            return False  # It stands in the open, so the mouth is misplaced.
+            return False  # It shows in the open. The slant may do that, but so may a misplaced mouth.
         well_past = spot.covered > WELL_COVERED
         swims_over = look.shark.speed > STANDING_SPEED and (well_past or look.advances >= STEADY_LOOKS)
         may_reappear = spot.creep > 0 or look.sighting.sharpness < BLURRED

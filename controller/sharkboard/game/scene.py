@@ -60,7 +60,7 @@ class Scene:
 
     @property
     def players(self) -> tuple[str, ...]:
-        """Those of them that are taken to play. The print can pass for a fish, and so can a fin."""
+        """The fish on the track that are taken to play. The print can pass for one, and so can a fin."""
         return tuple(f.colour for f in self.placed if f.colour in self.fish and not self._is_doubtful(f))
 
     def _is_doubtful(self, fish: Fish) -> bool:

@@ -65,15 +65,19 @@ class FishFilter:
         return self.eaten + self.alive_in(Off.AWAY)
 
     @property
-    def hidden(self) -> bool:
+    def way_hidden(self) -> bool:
         """People are in the way of a space on which it could be put down."""
         return self.paths.now.hand_ahead > 0.1
 
     @property
     def turning_up(self) -> bool:
-        """A piece like it shows at another place, for too few looks to tell."""
-        bitten_at, new = self.bitten_at, (s for s in self.paths.spots.all if s.sightings < LOOKS_TO_TELL)
-        return any(spot.likeness > WORTH_WAITING and spot is not bitten_at for spot in new)
+        """A piece like it shows at another place: sticking out of the mouth, or for too few looks to tell."""
+        bitten_at = self.bitten_at
+        return any(
+            spot.likeness > WORTH_WAITING and (spot.sightings < LOOKS_TO_TELL or spot.sticks_out)
+            for spot in self.paths.spots.all
+            if spot is not bitten_at
+        )
 
     def alive_in(self, state: State) -> float:
         return self.shares.get(state, 0.0) - self._bitten.get(state, 0.0)

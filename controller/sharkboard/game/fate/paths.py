@@ -6,7 +6,8 @@ module says which links exist and which score weighs each. Whatever the fitted s
 - only the lip's passing over its whole place leads to "swallowed", so a miss of the detector is no bite;
 - a miss never counts for a spot, and counts for nothing where the spot is hidden;
 - while the shark swims, a fish in plain view can only be a piece that is clearly likelier;
-- while it swims, a fish moves to another's place only if the colour there is plainly its own.
+- while it swims, a fish moves to another's place only if the colour there is plainly its own;
+- a clear piece a little further on wins back a fish that was lost.
 """
 
 from collections.abc import Collection
@@ -38,9 +39,11 @@ GAP_MOVES = 1.0
 TAKEN = 0.05
 """For each look: the least odds that a hand which lingers on a fish has taken it for good."""
 CARRIED_OFF = 1.0
-"""For each look with no hand in view and its place long empty: the odds that a held fish is away."""
+"""For each look with no hand in view and its spot forgotten: the odds that a held fish is away."""
 STILL_THERE = 0.5
 """Scales the evidence that a fish gets in any case, while it stays in sight at the lip."""
+ESCAPED = 0.5
+"""For each look: the least odds that a lost fish is a clear piece of its colour a little further on."""
 PUT_BACK = 5.0
 """While the shark stands: the odds that a fish which was gone is a piece of its colour in plain view."""
 
@@ -108,9 +111,10 @@ class Paths:
             spot for spot in pieces if paused or not (self._is_occupied(spot) or self._is_overtaken(spot))
         ]
         for piece in pieces:
+            escaped = self._shows_escape(piece)
             for state in after:
                 if piece is not state and _can_turn_up(state, piece):
-                    self._add_find(state, piece, paused=paused)
+                    self._add_find(state, piece, escaped=escaped, paused=paused)
         if len(after) > 1 or self._links.finds:
             for state in after:
                 self._add_evidence(state, other_moved=other_moved)
@@ -216,7 +220,18 @@ class Paths:
             return False
         return MAX_MOVE + 1 - track.spaces <= track.ahead(place, self.home.piece.place) <= -1
 
-    def _add_find(self, state: State, piece: Spot, *, paused: bool) -> None:
+    def _shows_escape(self, piece: Spot) -> bool:
+        """It is plainly the fish, new in sight and within a move of where the fish was lost."""
+        home = self.home
+        if home is None or home.seen or piece.novelty < 1 or piece.clear_looks < 3 or piece.covered > 0.6:
+            return False
+        return (
+            piece.last_sight.clear and 0 < self._track.ahead(piece.piece.place, home.piece.place) < MAX_MOVE
+        )
+
+    def _add_find(self, state: State, piece: Spot, *, escaped: bool, paused: bool) -> None:
+        if escaped and not (isinstance(state, Spot) and state.seen):
+            self._links.finds.append(Link(state, piece, self._row(piece), Score.EVEN, ESCAPED))
         if isinstance(state, Off):
             score = _FOUND_FROM[state]
             plain = piece.last_sight.clear or (

@@ -13,7 +13,7 @@ RECALL_MEMORY = 0.1
 ONE_REACH = 1.5
 """Spaces. A hand that comes for one fish hides others that are as near."""
 ONE_VISIT = 5
-"""Looks. Another fish explains a hand only if it went out of sight no later than this after the first."""
+"""Looks. Another fish explains a hand only if it was lost from sight at most this much later."""
 
 
 @dataclass(frozen=True, slots=True)

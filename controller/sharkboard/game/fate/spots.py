@@ -132,6 +132,11 @@ class Spot:
         return -0.2 < self.covered < 1.2
 
     @property
+    def sticks_out(self) -> bool:
+        """Of the mouth: too much of a piece for a gum, and never seen beside the fish."""
+        return self.in_reach and self.at_lip and self.last_sight.piece.showing > 0.4 and self.novelty == 1
+
+    @property
     def in_view(self) -> float:
         """The share of a fish here that would show."""
         uncovered = 1 - self.covered if self.in_reach else 1
