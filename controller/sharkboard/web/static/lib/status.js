@@ -13,7 +13,7 @@
  * @property {string?} thrower
  * @property {{ colour: string, eaten: boolean, place: number? }[]} fish
  * @property {{ mouth: number, swimming: boolean }?} shark
- * @property {{ fish: string, seconds_left: number? }?} doubt
+ * @property {{ fish: string, seconds_left: number?, needs_answer: boolean }?} doubt
  * @property {{ event: string, fish?: string, between?: string[], team?: string[], seconds?: number }?} verdict
  * @property {{ wins: Record<string, number>, to_win: number, champion?: string }?} standing
  * @property {Record<string, number>} head_starts
