@@ -37,8 +37,9 @@ MIN_SHARPNESS = 0.1
 STEADY_LOOKS, STANDING_SPEED, WELL_COVERED, CLOSE_CALL_LOOKS = 7, 0.15, 1.25, 8
 """The mouth's place jitters. One look past the fish's tip is enough if the shark swims, and is well past or
 has come on in several looks running. Otherwise it takes many."""
-BLURRED = 0.5
-"""It takes many in a blurred picture too, and after a push, when the fish may show only at the next chomp."""
+BLURRED, CHOMP_LOOKS = 0.5, 15
+"""It takes many in a blurred picture too, and after a push, when the fish may show only at a chomp
+within so many looks."""
 STRANGER_SECONDS = 3.0  # longer than dice lie on the board
 
 
@@ -159,11 +160,11 @@ class _FishJudge:
         spot = self._fish.bitten_at
         if spot is None or self._hand_stays or self._maybe_held or self._fish.turning_up:
             return False
-        if spot.likeness > LIKELY_PIECE and spot.patch.shark < 0.25:
+        well_past, steady = spot.covered > WELL_COVERED, look.advances >= STEADY_LOOKS
+        if spot.likeness > LIKELY_PIECE and spot.patch.shark < 0.25 and not (well_past and steady):
             return False  # It shows in the open. The slant may do that, but so may a misplaced mouth.
-        well_past = spot.covered > WELL_COVERED
-        swims_over = look.shark.speed > STANDING_SPEED and (well_past or look.advances >= STEADY_LOOKS)
-        may_reappear = spot.creep > 0 or look.sighting.sharpness < BLURRED
+        swims_over = look.shark.speed > STANDING_SPEED and (well_past or steady)
+        may_reappear = (spot.creep > 0 and -spot.run < CHOMP_LOOKS) or look.sighting.sharpness < BLURRED
         at_once = swims_over and not may_reappear
         looks_needed = 1 if at_once else CLOSE_CALL_LOOKS
         # Waiting shows whether a hand has the fish, but not whether a resting mouth is past its tip.
