@@ -54,7 +54,7 @@ class StripSegmenter:
             for each in (picture, self._empty)
         )
         rows, columns = seen.shape[:2]
-        if rows > _MIN_ROWS - BLOCK:
+        if rows >= _MIN_ROWS:
             return run_network(seen, empty, self._shark_colour)
         seen, empty = (
             cv2.resize(each, (columns, _MIN_ROWS), interpolation=cv2.INTER_CUBIC) for each in (seen, empty)
