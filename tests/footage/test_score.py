@@ -19,9 +19,6 @@ ROUGH = [
     *("blurry", "cerealbox", "hallway", "handheld", "jerky", "patent", "sunset", "twolamps", "untouched"),
     *("windowsill", "birthday", *(f"room{number}" for number in (*range(101, 108), 203, 209, 212))),
 ]
-STILL_WRONG = {
-    "patent": "game 2: the shark is switched off just past the last fish's nose, so it asks first",
-}
 TOYS = [f"toy{number}" for number in range(300, 312)]
 
 
@@ -78,13 +75,7 @@ def test_every_other_edition_is_learned_unaided_and_called_right(scorer, score):
     assert total["positions"][0] >= 0.97 * total["positions"][1], faults
 
 
-def rough(name):
-    reason = STILL_WRONG.get(name)
-    marks = [pytest.mark.xfail(raises=AssertionError, reason=reason)] if reason else []
-    return pytest.param(f"rough/{name}", marks=marks)
-
-
-@pytest.mark.parametrize("table", [*PLAIN, *map(rough, ROUGH)])
+@pytest.mark.parametrize("table", [*PLAIN, *(f"rough/{name}" for name in ROUGH)])
 def test_a_table_is_learned_unaided_and_its_games_called_right(scorer, score, table):
     scores = list(score(table))
     total, faults = scorer.summarise(scores), [game.faults for game in scores]
