@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sharkboard.protocol.errors import SharkboardError
-from sharkboard.settings.backlog import unusable, unwritable
+from sharkboard.settings.backlog import unusable, unwritable, writing
 from sharkvision.files import UnusableFileError, write_atomically
 
 VERSION, PAGE_BYTES = 2, 4096
@@ -91,9 +91,8 @@ def version(db: sqlite3.Connection) -> int:
 @contextmanager
 def explained_errors(path: Path) -> Iterator[None]:
     try:
-        yield
-    except OSError as error:
-        raise unwritable(path, error) from error
+        with writing(path):
+            yield
     except DAMAGE as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code == sqlite3.SQLITE_BUSY:
