@@ -219,3 +219,20 @@ def test_bad_input_gets_one_line(refusal, home, words, cause):
     (home / "junk").write_text("junk")
     assert cause in refusal(*words)
     assert (home / "junk").read_text() == "junk"
+
+
+def test_the_usual_settings_count_also_beside_a_named_calibration(home, monkeypatch):
+    (home / "settings.toml").write_text("[game]\ndraw_seconds = 2\n")
+    monkeypatch.setenv("SHARKBOARD_SETTINGS", "settings.toml")
+    windows = []
+
+    def spectator(track, draw_seconds):
+        windows.append(draw_seconds)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("sharkboard.cli.referee.Spectator", spectator)
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    monkeypatch.setattr(VideoFile, "__init__", lambda *_, **__: None)
+    with pytest.raises(KeyboardInterrupt):
+        referee(home / "game.mp4", calibration=SAMPLE, json_lines=True)
+    assert windows == [2]
