@@ -51,3 +51,17 @@ def test_output_to_a_full_disk_fails_in_one_line(words, monkeypatch, tmp_path):
         done = subprocess.run([*COMMAND, *words.split()], stdout=full, stderr=subprocess.PIPE, text=True)
     complaint = "sharkboard: The output is cut short (No space left on device). Free some space.\n"
     assert (done.returncode, done.stderr) == (1, complaint)
+
+
+@pytest.mark.process
+@pytest.mark.parametrize("words", ["motor stop", "history"])
+def test_output_that_nobody_reads_any_more_ends_the_command_quietly(words, monkeypatch, tmp_path):
+    (tmp_path / "settings.toml").write_text("version = 1\n")
+    monkeypatch.setenv("SHARKBOARD_SETTINGS", str(tmp_path / "settings.toml"))
+    monkeypatch.setenv("SHARKBOARD_STATE", str(tmp_path))
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "w") as pipe:
+        done = subprocess.run([*COMMAND, *words.split()], stdout=pipe, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (1, "")

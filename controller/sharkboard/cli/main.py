@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from sharkboard.cli.output import ExitCode
-from sharkboard.protocol.errors import SharkboardError
+from sharkboard.protocol.errors import DISK_FULL, SharkboardError
 from sharkvision.errors import VisionError
 
 if TYPE_CHECKING:
@@ -70,10 +70,14 @@ def main() -> None:
         print(f"sharkboard: {error}", file=sys.stderr)
         sys.exit(ExitCode.FAILED)
     except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        if error.errno not in (*DISK_FULL, errno.EPIPE):
             raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python tries the same write again as it exits.
-        sys.exit(f"sharkboard: The output is cut short ({error.strerror}). Free some space.")
+        if error.errno in DISK_FULL:
+            print(
+                f"sharkboard: The output is cut short ({error.strerror}). Free some space.", file=sys.stderr
+            )
+        sys.exit(ExitCode.FAILED)
     except KeyboardInterrupt:
         sys.exit(ExitCode.INTERRUPTED)
 

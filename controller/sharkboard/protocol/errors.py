@@ -1,6 +1,10 @@
 """The error that the controller raises for what a user can put right."""
 
+import errno
+
 from sharkboard.protocol.problems import Figure, Problem
+
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class SharkboardError(Exception):

@@ -1,19 +1,17 @@
 """Writes from a thread, so that a slow card holds nothing up, and tries again until each write succeeds."""
 
-import errno
 import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sharkboard.protocol.errors import SharkboardError
+from sharkboard.protocol.errors import DISK_FULL, SharkboardError
 from sharkboard.protocol.problems import Problem
 from sharkvision.files import UnusableFileError
 
 RETRY_SECONDS = 2.0
 CLOSING_SECONDS = 3.0
-_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def unusable(error: UnusableFileError) -> SharkboardError:
@@ -29,7 +27,7 @@ def unusable(error: UnusableFileError) -> SharkboardError:
 
 def unwritable(path: Path, error: OSError) -> SharkboardError:
     cause = f"{path} cannot be written ({error.strerror})."
-    if error.errno in _FULL:
+    if error.errno in DISK_FULL:
         return SharkboardError(f"{cause} Free some space.", kind="storage_full", file=str(path))
     cure = "Check its rights and the card, and free some space."
     return SharkboardError(f"{cause} {cure}", kind="storage_unwritable", file=str(path))
