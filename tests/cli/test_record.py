@@ -100,6 +100,12 @@ def test_ctrl_c_keeps_the_truth_of_a_decided_game_though_it_ends_the_camera_too(
 
 
 @pytest.mark.process
+def test_a_stray_comma_eats_no_fish(record, table):
+    record(*SET_UP, "12", "", ",", "1", "")
+    assert read(table / "game1.json")["winner"] == "yellow"
+
+
+@pytest.mark.process
 def test_a_terminated_recording_keeps_its_video_and_truth(record, table):
     def terminate():
         signal.getsignal(signal.SIGTERM)(signal.SIGTERM, None)

@@ -73,9 +73,8 @@ def record(
 
 def _known_board(path: Path, given: dict[str, Any], dice: bool) -> BoardSettings:
     def parse(facts: dict[str, Any]) -> tuple[BoardSettings, object]:
-        return BoardSettings.model_validate({key: facts.get(key) for key in ("spaces", "fish")}), facts.get(
-            "dice"
-        )
+        board = BoardSettings.model_validate({key: facts.get(key) for key in ("spaces", "fish")})
+        return board, facts.get("dice")
 
     try:
         board, has_dice = read_json(path, parse, VERSION)
@@ -197,7 +196,7 @@ def _watch_game(take: _Take, fish: Sequence[str], notes: _Notes) -> None:
 def _fish_typed(typed: str, fish: Sequence[str], allowed: Sequence[str]) -> list[str]:
     """All the allowed fish for an empty line, and none for a line with anything else in it."""
     numbers = {str(n): colour for n, colour in enumerate(fish, 1) if colour in allowed}
-    keys = set(re.sub(r"[\s,]", "", typed)) or set(numbers)
+    keys = set(re.sub(r"[\s,]", "", typed)) if typed.strip() else set(numbers)
     return [colour for key, colour in numbers.items() if key in keys] if keys <= set(numbers) else []
 
 
