@@ -16,6 +16,8 @@ import pytest
 from sharkboard.game.chase import COASTING_SECONDS
 from sharkboard.protocol import client
 from sharkboard.protocol.errors import SharkboardError
+from sharkboard.speech.download import VoiceFiles
+from sharkboard.speech.language import load_language
 from tests.prelearned import COMMAND, FOLDER_VARIABLE
 
 pytestmark = pytest.mark.process
@@ -129,6 +131,22 @@ def test_clients_play_a_game_through_the_daemon(daemon, begin, state):
     daemon.terminate()
     assert daemon.wait(20) == 128 + signal.SIGTERM
     assert not (state / "daemon.sock").exists()
+
+
+def test_the_daemon_logs_the_verdict_of_survival(begin):
+    daemon = begin("daemon", "--simulate", "--speed", "20", "--listen", "none")
+    assert daemon.stdout.readline().startswith("Ready")
+    assert run("play", "--game", "survival", "--players", "1").returncode == 0
+    daemon.terminate()
+    assert "The fish lasted" in daemon.stdout.read()
+
+
+def test_a_voice_is_not_left_to_a_simulated_game_that_keeps_nothing(begin, state):
+    files = VoiceFiles(state, load_language("en").piper)
+    files.folder.mkdir(parents=True)
+    read_until(begin("play", "--simulate", "--json"), "countdown")
+    assert "is not installed now" in run("voice", "remove").stdout
+    assert not files.folder.exists()
 
 
 def test_ctrl_c_in_a_client_stops_the_game(daemon, begin):

@@ -14,6 +14,7 @@ from sharkboard.cli.local_game import say_if_simulated
 from sharkboard.cli.options import Seed, SettingsFile, Simulate, Spoken
 from sharkboard.devices.computer import on_a_pi
 from sharkboard.diagnostics.checkup import check_all
+from sharkboard.game.record import VERDICTS
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.paths import socket_file
 from sharkboard.settings.web import check_listen
@@ -24,18 +25,7 @@ Listen = Annotated[
     str | None,
     typer.Option(metavar="HOST:PORT|none", help="Where the page is served, instead of web.listen."),
 ]
-LOGGED_EVENTS = (
-    "start",
-    "doubt",
-    "eaten",
-    "spared",
-    "winner",
-    "draw",
-    "withdrawn",
-    "paused",
-    "stopped",
-    "notice",
-)
+LOGGED_EVENTS = ("start", "doubt", "eaten", "spared", *VERDICTS, "withdrawn", "paused", "stopped", "notice")
 
 
 def daemon(

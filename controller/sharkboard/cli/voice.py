@@ -28,7 +28,7 @@ Code = Annotated[
 @voice.command()
 def install(language: Code = None, settings: SettingsFile = None, as_json: AsJson = False) -> None:
     """Fetch the language's Piper voice, about 64 MB, and show its licence."""
-    daemon = client.running_daemon()
+    daemon = _daemon()
     spoken = _spoken_language(daemon, settings)
     chosen = load_language(language or spoken)
     code, name = chosen.code, chosen.piper
@@ -46,7 +46,7 @@ def install(language: Code = None, settings: SettingsFile = None, as_json: AsJso
 @voice.command()
 def remove(language: Code = None, settings: SettingsFile = None, as_json: AsJson = False) -> None:
     """Go back to the built-in voice. Your own recordings stay."""
-    daemon = client.running_daemon()
+    daemon = _daemon()
     chosen = load_language(language or _spoken_language(daemon, settings))
     if daemon:
         client.ask("remove_voice", language=chosen.code)
@@ -58,6 +58,12 @@ def remove(language: Code = None, settings: SettingsFile = None, as_json: AsJson
         _print_json(daemon, language=chosen.code, voice=chosen.piper, installed=False)
     else:
         print(f"{chosen.piper} is not installed now.")
+
+
+def _daemon() -> Json | None:
+    """The status of a running daemon, but not of a demo, whose voices go into a temporary folder."""
+    status = client.running_daemon()
+    return status if status and status["keeps_games"] else None
 
 
 def _print_json(daemon: Json | None, **fields: object) -> None:
