@@ -74,10 +74,13 @@ PARTS = (
 class Transferred:
     """What a backup or a restore has copied."""
 
-    parts: dict[str, None] = field(default_factory=dict)
-    """Their names, in order."""
+    parts: list[str] = field(default_factory=list)
     games: int = 0
     notes: list[str] = field(default_factory=list)
+
+    def add(self, part: Part) -> None:
+        if part.name not in self.parts:
+            self.parts.append(part.name)
 
     def __str__(self) -> str:
         games = f"history ({self.games} game{'s' * (self.games != 1)})"
@@ -185,4 +188,4 @@ def _add(archive: zipfile.ZipFile, name: str, part: Part, path: Path, transferre
             return
         with archive.open(name, "w", force_zip64=part is HISTORY) as member:
             shutil.copyfileobj(source, member)
-    transferred.parts[part.name] = None
+    transferred.add(part)

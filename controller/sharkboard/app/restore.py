@@ -74,7 +74,7 @@ def restore_files(files: Files, settings_file: Path) -> Transferred:
             raise SharkboardError(f"{unwritable(place, error)} Then restore again.") from error
         except (SharkboardError, UnusableFileError) as error:
             raise SharkboardError(f"{str(error).rstrip('.')}. Then restore again.") from error
-        transferred.parts[part.name] = None
+        transferred.add(part)
     if kept.exists():
         transferred.notes.append(f"What was replaced is kept in {kept}.")
     return transferred

@@ -1,8 +1,9 @@
 """`sharkboard backup` and `restore`: settings, calibration, choices, voices and history in one file."""
 
 import sys
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -12,9 +13,6 @@ from sharkboard.cli.output import ExitCode, check_output_file, print_json
 from sharkboard.game.phase import BETWEEN_GAMES
 from sharkboard.protocol import client, paths
 from sharkboard.protocol.errors import SharkboardError
-
-if TYPE_CHECKING:
-    from sharkboard.app.backup import Transferred
 
 
 def backup(
@@ -39,7 +37,7 @@ def backup(
     transferred = make_backup(file.resolve(), settings or paths.settings_file(), waiting)
     transferred.notes += notes
     if as_json:
-        _print_json(file, transferred, simulated)
+        print_json({"file": str(file), **asdict(transferred)}, simulated=simulated)
     else:
         print(f"Saved in {file}: {transferred}.")
     for note in transferred.notes:
@@ -67,19 +65,10 @@ def restore(
             if running:
                 _reload()
     if as_json:
-        _print_json(file, transferred, bool(running and running["simulated"]))
+        simulated = bool(running and running["simulated"])
+        print_json({"file": str(file), **asdict(transferred)}, simulated=simulated)
     else:
         print(f"Restored: {transferred}.", *transferred.notes, sep="\n")
-
-
-def _print_json(file: Path, transferred: "Transferred", simulated: bool) -> None:
-    fields = {
-        "file": str(file),
-        "parts": list(transferred.parts),
-        "games": transferred.games,
-        "notes": transferred.notes,
-    }
-    print_json(fields, simulated=simulated)
 
 
 def _reload() -> None:
