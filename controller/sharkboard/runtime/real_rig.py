@@ -3,7 +3,6 @@
 import logging
 import threading
 import time
-from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, suppress
 from functools import partial
 
@@ -13,7 +12,6 @@ from sharkboard.devices.errors import PartError
 from sharkboard.devices.lock import DevicesBusyError
 from sharkboard.devices.pins import open_pins
 from sharkboard.game.commands import Launch
-from sharkboard.game.equipment import Equipment
 from sharkboard.protocol.options import Options
 from sharkboard.protocol.paths import state_folder
 from sharkboard.protocol.problems import Problem
@@ -21,7 +19,7 @@ from sharkboard.runtime.calibration_file import CalibrationFile
 from sharkboard.runtime.camera_worker import Camera, CameraWorker
 from sharkboard.runtime.frames import Frames
 from sharkboard.runtime.phone_camera import PhoneCamera
-from sharkboard.runtime.rig import equip
+from sharkboard.runtime.rig import Rig
 from sharkboard.settings.power import MeterSettings, MotorSettings, PowerSettings
 from sharkboard.settings.sections import PHONE, CameraSettings, Settings
 from sharkvision.errors import VisionError
@@ -34,16 +32,12 @@ UNTOUCHED_PHONE_RATE = 10
 WARM_UP_SECONDS = 2.5  # for the camera's exposure, and for vision to find the board
 
 
-class RealRig:
+class RealRig(Rig):
     def __init__(self, settings: Settings, stack: ExitStack, tolerant: bool) -> None:
         """`stack` closes the devices. A missing one raises an error or, if `tolerant`, is a fault."""
         if settings.camera.recording:
             settings = _untouched(settings)
-        self._settings, self._tolerant = settings, tolerant
-        self.faults: Sequence[Problem] = ()
-        self.button: Button | None = None
-        self.frames: Frames | None = None
-        self.calibration_file: CalibrationFile | None = None
+        self.settings, self._tolerant = settings, tolerant
         self._worker: CameraWorker | None = None
         self.drive = self._open_drive(stack)
         if (camera := settings.camera).source != "none":
@@ -59,10 +53,6 @@ class RealRig:
                     raise VisionError(missing.text)
                 self.frames.calibration = self.frames.calibration or self.calibration_file.load()
         self._warm_at = time.monotonic() + (WARM_UP_SECONDS if self._worker else 2 * IDLE_STEP_SECONDS)
-
-    @property
-    def equipment(self) -> Equipment:
-        return equip(self._settings, self.frames)
 
     @property
     def phone_camera(self) -> PhoneCamera | None:
@@ -87,7 +77,7 @@ class RealRig:
         return self._worker.trouble() if self._worker else None
 
     def _open_drive(self, stack: ExitStack) -> Drive:
-        settings = self._settings
+        settings = self.settings
         try:
             pins = None
             if settings.button.pins:  # One factory for all, since closing one closes every pin.

@@ -1,9 +1,9 @@
 """What the loop is wired to: the devices and the clock of one table."""
 
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Protocol
 
 from sharkboard.devices.button import Button
 from sharkboard.devices.drive import Drive
@@ -18,44 +18,45 @@ from sharkboard.settings.sections import Settings
 from sharkvision.sighting import Sighting
 
 
-def equip(settings: Settings, frames: Frames | None) -> Equipment:
-    if frames is None or (calibration := frames.calibration) is None:
-        return Equipment.of(settings, None)
-    return replace(Equipment.of(settings, calibration.track), reads_dice=calibration.dice is not None)
+class Rig(ABC):
+    """A part that a table lacks is None."""
 
-
-class Rig(Protocol):
+    settings: Settings
     drive: Drive
-    button: Button | None
-    frames: Frames | None
-    calibration_file: CalibrationFile | None
-    faults: Sequence[Problem]
-    """What could not be opened."""
+    button: Button | None = None
+    frames: Frames | None = None
+    calibration_file: CalibrationFile | None = None
+    faults: Sequence[Problem] = ()
+    """The devices that could not be opened."""
 
     @property
-    def equipment(self) -> Equipment: ...
+    def equipment(self) -> Equipment:
+        if self.frames is None or (calibration := self.frames.calibration) is None:
+            return Equipment.of(self.settings, None)
+        return replace(
+            Equipment.of(self.settings, calibration.track), reads_dice=calibration.dice is not None
+        )
 
     @property
     def phone_camera(self) -> PhoneCamera | None:
-        """None where no phone may be the camera."""
-        ...
-
-    def now(self) -> float:
-        """For any thread."""
-        ...
-
-    def advance(self, busy: bool) -> tuple[float, list[Sighting]]:
-        """The time, and what has been seen since the last call. Between games it may look less often."""
-        ...
-
-    def wait(self, busy: bool, woken: threading.Event) -> None:
-        """Until the next step is due."""
-        ...
-
-    def ready_for(self, launch: Launch, usual: Options) -> bool:
-        """Asked at every step until it is so. The command waits meanwhile."""
-        ...
+        return None
 
     def camera_problem(self) -> Problem | None:
-        """The camera's own account of why no frames come."""
-        ...
+        """Why the camera gives no frames."""
+        return None
+
+    @abstractmethod
+    def now(self) -> float:
+        """The time on this table's clock. Any thread may ask."""
+
+    @abstractmethod
+    def advance(self, busy: bool) -> tuple[float, list[Sighting]]:
+        """The time, and what has been seen since the last call. Between games it may look less often."""
+
+    @abstractmethod
+    def wait(self, busy: bool, woken: threading.Event) -> None:
+        """Sleeps until the next step is due."""
+
+    @abstractmethod
+    def ready_for(self, launch: Launch, usual: Options) -> bool:
+        """Whether the shark may be started yet. The loop holds the command back until it may."""

@@ -19,10 +19,8 @@ from sharkboard.game.game import Game
 from sharkboard.game.head_starts import head_starts
 from sharkboard.game.match import options_for
 from sharkboard.protocol.options import Options
-from sharkboard.protocol.problems import Problem
-from sharkboard.runtime.calibration_file import CalibrationFile
 from sharkboard.runtime.frames import BUSY_FRAME_SECONDS, Frames
-from sharkboard.runtime.rig import equip
+from sharkboard.runtime.rig import Rig
 from sharkboard.settings.sections import Settings
 from sharkboard.simulator.electrics import Electrics
 from sharkboard.simulator.family import Family
@@ -47,22 +45,19 @@ class _HandsEverywhere(View):
         return Patch(bare=0, person=1, person_nearby=1)
 
 
-class SimulatedRig:
-    calibration_file: CalibrationFile | None = None
-    """The simulated table is new at every start, so its calibration is not kept."""
-    phone_camera = None
-    faults: Sequence[Problem] = ()
+class SimulatedRig(Rig):
+    """It has no calibration file, since the table is new at every start."""
 
     def __init__(self, settings: Settings, simulation: Simulation) -> None:
         if settings.meter.kind == "pico":  # Only the MCP3008 is simulated.
             meter = settings.meter.model_copy(update={"kind": "mcp3008"})
             settings = settings.model_copy(update={"meter": meter})
-        self._simulation, self._settings = simulation, settings
+        self._simulation, self.settings = simulation, settings
         toy = Toy(spaces=settings.board.spaces, steps=settings.simulator.steps)
         self.electrics = Electrics(simulation.seed, settings=settings, toy=toy)
         self.drive = self.electrics.drive()
         self.button = Button(settings.button, self.electrics.pins) if settings.button.pins else None
-        self._sees, self.frames, board = settings.camera.source != "none", None, settings.board
+        self._sees, board = settings.camera.source != "none", settings.board
         if self._sees and simulation.drawn:
             self.frames = Frames(
                 learn_table(board.fish, board.spaces, toy.steps) if simulation.calibrated else None
@@ -80,8 +75,8 @@ class SimulatedRig:
     @property
     def equipment(self) -> Equipment:
         if self._sees and self.frames is None:
-            return Equipment.of(self._settings, self.table.track)
-        return equip(self._settings, self.frames)
+            return Equipment.of(self.settings, self.table.track)
+        return super().equipment
 
     def now(self) -> float:
         return self._now
@@ -120,11 +115,8 @@ class SimulatedRig:
             elif isinstance(launch, Park):
                 self._rearrange((), move_shark=False)
             else:
-                self._rearrange(self._settings.board.fish[:1], fast_start=True)
+                self._rearrange(self.settings.board.fish[:1], fast_start=True)
         return self._now - self._laid_out_at >= LAYING_OUT_SECONDS
-
-    def camera_problem(self) -> Problem | None:
-        return None
 
     def react(self, events: Sequence[Event], game: Game) -> list[Command]:
         """What the simulated people do and say after the events of a step."""
@@ -135,7 +127,7 @@ class SimulatedRig:
             elif isinstance(event, SetupStep) and event.step == "learning" and self.table.showing:
                 self._finish_showing()
             elif isinstance(event, Notice) and event.kind in CALLS_FOR_FISH and game.chase is None:
-                players = self._players if game.awaits_next_round else self._settings.board.fish
+                players = self._players if game.awaits_next_round else self.settings.board.fish
                 self._rearrange(
                     players, move_shark=False, ahead=head_starts(game.next_options, game.equipment)
                 )
@@ -155,7 +147,7 @@ class SimulatedRig:
             self.advance(busy=True)
 
     def _lay_out(self, fish: Sequence[str], rules: Options, ahead: Mapping[str, int] | None = None) -> None:
-        simulation, board = self._simulation, self._settings.board
+        simulation, board = self._simulation, self.settings.board
         self.table = SimulatedTable(
             simulation.seed + 10_000 * self._games,
             board.fish,
@@ -163,7 +155,7 @@ class SimulatedRig:
             own_dice=rules.dice != "pi",
             faces=rules.faces,
             reaction=simulation.reaction,
-            stepping=self._settings.simulator.steps,
+            stepping=self.settings.simulator.steps,
             children=simulation.children,
         )
         self.table.turn_cam_to(self.electrics.turns)
