@@ -85,10 +85,10 @@ def test_slow_vision_gets_only_the_newest_frame_and_none_that_has_grown_old():
 def test_a_silent_phone_is_a_lost_camera():
     camera, clock = seated()
     camera.receive(ANNA.id, camera.issue_ticket(ANNA.id), picture())
-    assert camera.trouble() is None
+    assert camera.problem is None
     clock.now += LOST_SECONDS + 0.1
     camera.issue_ticket(ANNA.id)
-    assert "Unlock it" in camera.trouble()
+    assert "Unlock it" in camera.problem.text
 
 
 def test_the_last_phones_frames_and_tickets_go_with_it():

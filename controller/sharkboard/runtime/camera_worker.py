@@ -7,14 +7,12 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
-from typing import Protocol
 
 from sharkboard.protocol.problems import Problem
 from sharkboard.runtime.camera_control import CameraControl
 from sharkboard.runtime.frames import BUSY_FRAME_SECONDS, Frames
 from sharkboard.runtime.phone_camera import PhoneCamera
 from sharkvision.errors import VisionError
-from sharkvision.frame import Frame
 from sharkvision.sighting import MIN_LOOK_SECONDS, Sighting
 from sharkvision.sources.live import LiveCamera
 from sharkvision.sources.playback import Playback
@@ -24,9 +22,7 @@ RETRY_SECONDS = 5.0
 MAX_WAITING_SIGHTINGS = 60
 
 
-class Camera(Protocol):
-    def newest(self, timeout: float) -> Frame | None: ...
-    def trouble(self) -> str | None: ...
+Camera = LiveCamera | Playback
 
 
 class CameraWorker:
@@ -42,7 +38,7 @@ class CameraWorker:
         self._hold = hold
         self._busy = False
         self._wanted = threading.Event()
-        self._camera: Camera | None = None
+        self._camera: Camera | PhoneCamera | None = None
         self.missing: Problem | None = None
         """Why the last try to open the camera failed."""
         self._opened = ExitStack()
@@ -60,7 +56,9 @@ class CameraWorker:
         return [self._seen.popleft() for _ in range(len(self._seen))]
 
     def trouble(self) -> Problem | None:
-        if (phone := self.phone) and (phone.holder or phone is self._camera or not self._connect):
+        if isinstance(self._camera, PhoneCamera):
+            return self._camera.problem
+        if (phone := self.phone) and (phone.holder or not self._connect):
             return phone.problem
         if self._camera is None:
             return self.missing

@@ -121,9 +121,6 @@ class PhoneCamera:
             return None
         return (SILENT if self.holder else NO_PHONE).under("camera_lost")
 
-    def trouble(self) -> str | None:
-        return problem.text if (problem := self.problem) else None
-
     def describe(self) -> Json:
         holder = self.holder
         return {"phone": holder and holder.id, "name": holder and holder.name, "live": not self.problem}
