@@ -2,7 +2,9 @@
 referee whose calls the test makes."""
 
 from random import Random
+from unittest.mock import patch
 
+from sharkboard.game import chase
 from sharkboard.game.calls import Bite, Unclear
 from sharkboard.game.commands import Start
 from sharkboard.game.equipment import Equipment
@@ -41,7 +43,8 @@ class Evening:
     def __init__(self, on_board=BOX, *, motor=True, camera=True, seed=0, referee=None, **options):
         self.referee = ScriptedReferee()
         equipment = Equipment(BOX, motor, TRACK if camera else None)
-        self.game = Game(equipment, Options(**options), Random(seed), referee or (lambda *_: self.referee))
+        self.game = Game(equipment, Options(**options), Random(seed))
+        self._use_referee = patch.object(chase, "Referee", referee or (lambda *_: self.referee))
         self.fish = {colour: piece(colour, 5.5) for colour in on_board}
         self.now = self.mouth = 0.0
         self.speed, self.gait, self.turns = 0.4, Gait(), 0.0
@@ -78,7 +81,8 @@ class Evening:
             shark = Shark(self.mouth % 24, speed, 3, touched=self.hands)
             seen = Sighting(self.now, shark, tuple(self.fish.values()), self.hands, view=self.view)
             self.events += self.game.see(seen if self.board_in_view else Sighting(self.now))
-        self.events += self.game.step(self.now, self.speaker_free)
+        with self._use_referee:
+            self.events += self.game.step(self.now, self.speaker_free)
 
     def wait(self, seconds):
         for _ in range(round(seconds / TICK)):

@@ -1,7 +1,6 @@
 """One round of a game, from the shark's setting off to the verdict. `Game` decides when it is in play."""
 
 import math
-from collections.abc import Callable, Mapping
 from random import Random
 
 from sharkboard.game.calls import Call
@@ -19,7 +18,6 @@ from sharkboard.protocol.options import Options
 from sharkvision.sighting import Sighting
 
 COASTING_SECONDS = 1.0
-NewReferee = Callable[[Scene, Mapping[str, int]], Referee]
 
 
 class Chase:
@@ -30,13 +28,12 @@ class Chase:
         options: Options,
         dice: Random,
         scene: Scene | None,
-        new_referee: NewReferee = Referee,
     ) -> None:
         self._equipment, self._options, self._scene = equipment, options, scene
         self.head_starts = head_starts(options, equipment)
         starts = scene.track.starts if scene else {}
         self._starts = {fish: start + self.head_starts.get(fish, 0) for fish, start in starts.items()}
-        self._referee = new_referee(scene, self._starts) if scene else None
+        self._referee = Referee(scene, self._starts) if scene else None
         self.played, self._shark_time = Stopwatch(), Stopwatch()
         survival = options.game == "survival"
         clock = self.played if survival else self._shark_time

@@ -13,7 +13,7 @@ from dataclasses import replace
 from random import Random
 
 from sharkboard.game import commands, events, manoeuvres
-from sharkboard.game.chase import Chase, NewReferee
+from sharkboard.game.chase import Chase
 from sharkboard.game.commands import BUSY, NO_GAME, Command, RefusedError
 from sharkboard.game.equipment import Equipment
 from sharkboard.game.events import Event
@@ -22,7 +22,6 @@ from sharkboard.game.head_starts import head_starts
 from sharkboard.game.lineup import check_dice, choose_players, min_players
 from sharkboard.game.match import MAX_BREAK_SECONDS, Outcome, options_for
 from sharkboard.game.phase import BETWEEN_GAMES, NEXT_PHASES, UNDER_WAY, Phase
-from sharkboard.game.referee import Referee
 from sharkboard.game.scene import Scene
 from sharkboard.game.swimming import BY_HAND_BLIND_SECONDS, position_in
 from sharkboard.power.interlock import (
@@ -56,15 +55,10 @@ _DEMANDS = {
 
 class Game:
     def __init__(
-        self,
-        equipment: Equipment,
-        options: Options,
-        dice: Random,
-        new_referee: NewReferee = Referee,
-        interlock: Interlock | None = None,
+        self, equipment: Equipment, options: Options, dice: Random, interlock: Interlock | None = None
     ) -> None:
         self.equipment, self.options, self.usual_options = equipment, options, options
-        self._dice, self._new_referee = dice, new_referee
+        self._dice = dice
         self.interlock = interlock or Interlock()
         self.obstacles: tuple[Problem, ...] = ()
         self.power_refusal: Problem | None = None
@@ -400,9 +394,7 @@ class Game:
             return []
         if self.chase:
             return [events.Resumed(now)]
-        self.chase = Chase(
-            self._players, self.equipment, self.options, self._dice, self.scene, self._new_referee
-        )
+        self.chase = Chase(self._players, self.equipment, self.options, self._dice, self.scene)
         self.chase.set_in_play(True, now)
         return self.chase.opening(now)
 
