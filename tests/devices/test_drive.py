@@ -16,6 +16,7 @@ from sharkboard.protocol.errors import SharkboardError
 from sharkboard.settings.power import PowerSettings
 from sharkboard.simulator.electrics import WIRED, Electrics, Fault
 from sharkboard.simulator.simulation import Simulation
+from tests.devices.filmed import FilmedElectrics
 from tools.games.playing import simulated_settings
 from tools.power.discharges import load_discharges
 
@@ -29,7 +30,7 @@ VERSION_1 = """{"version": 1,
 
 class Lockstep:
     def __init__(self, **electrics):
-        self.electrics, self.now = Electrics(**electrics), 0.0
+        self.electrics, self.now = FilmedElectrics(**electrics), 0.0
         self.drive = self.electrics.drive()
         self.hold(False, 1)
 

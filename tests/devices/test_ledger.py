@@ -19,16 +19,17 @@ from sharkboard.power.alerts import Alert
 from sharkboard.power.causes import judge_pack
 from sharkboard.protocol.chemistry import Chemistry
 from sharkboard.protocol.errors import SharkboardError
-from sharkboard.simulator.electrics import WIRED, Electrics
+from sharkboard.simulator.electrics import WIRED
 from sharkboard.simulator.playing import play_out
 from sharkboard.simulator.simulation import Simulation
+from tests.devices.filmed import FilmedElectrics
 from tests.full_card import by_itself, full_card
 from tools.games.playing import simulated_settings
 
 
 class Table:
     def __init__(self, folder, charge=1.0):
-        self.electrics, self.file, self.now = Electrics(charge=charge), PowerFile(folder), 0.0
+        self.electrics, self.file, self.now = FilmedElectrics(charge=charge), PowerFile(folder), 0.0
         pins = self.electrics.pins
         self.drive = Drive(WIRED, Motor(WIRED.motor, pins), open_meter(WIRED.meter, pins), self.file)
         self.hold(False, 2)

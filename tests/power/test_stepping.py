@@ -9,9 +9,10 @@ import pytest
 from sharkboard.power.alerts import Alert
 from sharkboard.power.progress import Position
 from sharkboard.settings.power import MeterSettings, MotorSettings, PowerSettings
-from sharkboard.simulator.electrics import WIRED, Electrics, Fault
+from sharkboard.simulator.electrics import WIRED, Fault
 from sharkboard.simulator.toy import Toy
 from sharkvision.calibration import load_calibration
+from tests.devices.filmed import FilmedElectrics
 from tests.prelearned import calibration_file
 from tools.games.recorded import judge, sightings_in
 
@@ -20,7 +21,7 @@ NO_METER = PowerSettings(motor=MotorSettings(kind="gpio"), meter=MeterSettings(k
 
 class Driven:
     def __init__(self, settings=WIRED, charge=1.0, steps=True, **toy):
-        self.electrics = Electrics(settings=settings, charge=charge, toy=Toy(steps=steps, **toy))
+        self.electrics = FilmedElectrics(settings=settings, charge=charge, toy=Toy(steps=steps, **toy))
         self.drive, self.now, self.error = self.electrics.drive(), 0.0, lambda t: 0.0
         self.hold(False, 1.5)
         self.drive.arm()

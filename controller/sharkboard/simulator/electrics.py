@@ -7,7 +7,6 @@ from sharkboard.devices.drive import Drive, open_meter
 from sharkboard.devices.mcp3008 import AMPS_CHANNEL, PRESENCE_CHANNEL, VOLTS_CHANNEL
 from sharkboard.devices.meter import REFERENCE_VOLTS
 from sharkboard.devices.motor import Motor
-from sharkboard.power.progress import Position
 from sharkboard.settings.power import PowerSettings
 from sharkboard.simulator.electrics_chip import MockBoard
 from sharkboard.simulator.faults import Fault
@@ -40,7 +39,6 @@ class Electrics:
         self.toy = toy or Toy()
         self.turns = 0.0
         """Of the cam."""
-        self._travelled = 0.0
         self.settings = settings
         self.fault = fault
         self.charge = charge
@@ -65,11 +63,6 @@ class Electrics:
         """The shark's speed, rests included, as a share of that on new cells."""
         return 0.0 if self.fault is Fault.SLIPPING else self._back_volts / FRESH_BACK_VOLTS
 
-    @property
-    def position(self) -> Position:
-        """What a camera would see, for tests of the motor that have no table."""
-        return Position(self._travelled % self.toy.spaces, self.toy.spaces)
-
     def advance(self, now: float) -> None:
         seconds = 0.0 if self._now is None else max(now - self._now, 0.0)
         self._now = now
@@ -83,7 +76,7 @@ class Electrics:
         self._back_volts = target + (self._back_volts - target) * exp(-seconds / SPIN_SECONDS)
         if self._back_volts < 0.001 or self.fault is Fault.STALL:
             self._back_volts = 0.0
-        self._turn_cam(seconds)
+        self.turns += self._back_volts / FRESH_BACK_VOLTS * self.toy.spaces / self.toy.lap_seconds * seconds
         self.charge = max(self.charge - self.measure()[1] * seconds / 3.6 / CAPACITY_MAH, 0.0)
 
     def measure(self) -> tuple[float, float]:
@@ -96,12 +89,6 @@ class Electrics:
         if self._back_volts and not self.toy.steps:
             amps *= 1 + 0.12 * sin(CHOMP_RADIANS * (self._now or 0))
         return volts - amps * ohms, amps
-
-    def _turn_cam(self, seconds: float) -> None:
-        toy, before = self.toy, self.turns
-        self.turns += self._back_volts / FRESH_BACK_VOLTS * toy.spaces / toy.lap_seconds * seconds
-        if self.fault is not Fault.SLIPPING:
-            self._travelled += toy.gait.advance(self.turns) - toy.gait.advance(before)
 
     def _closed(self) -> bool:
         if self.fault is Fault.SWITCH_OFF or (self.fault is Fault.ERRATIC and (self._now or 0) % 1.9 > 1.3):
