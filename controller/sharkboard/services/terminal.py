@@ -1,7 +1,7 @@
 """Pauses a run that a terminal has asked for, once that terminal closes or falls silent."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from sharkboard.game.commands import Pause
 from sharkboard.game.events import Event
@@ -13,8 +13,8 @@ SILENCE_SECONDS = 2.0
 class TerminalWatch(Service):
     """It counts real seconds, as the terminal does. `heartbeat` is for any thread."""
 
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._clock = clock
+    def __init__(self) -> None:
+        self._clock = time.monotonic
         self._terminal: str | None = None
         self._heartbeat_at: float | None = None
         """None once its silence has paused the game, which others may then resume."""

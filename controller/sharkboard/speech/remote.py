@@ -8,7 +8,6 @@ import secrets
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -32,8 +31,8 @@ class Cue:
 
 
 class RemoteSpeaker:
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self.clock = clock
+    def __init__(self) -> None:
+        self.clock = time.monotonic
         self.seat: str | None = None
         """The name that the chosen page gave itself. None until anybody has chosen."""
         self.phone: int | None = None
