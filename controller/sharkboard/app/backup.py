@@ -37,11 +37,11 @@ class Part:
     """A kind of file that a backup holds."""
 
     name: str
-    """For people."""
+    """What the part is called in messages."""
     patterns: tuple[str, ...]
     """Globs within the state folder, where `*` is a plain name."""
     check: Callable[[Path], object] = lambda path: None
-    """Raises if the daemon could not use the file."""
+    """Raises an error if the daemon could not use the file."""
     merge: Callable[[Path, Path], object] | None = None
     """Adds a restored file to the one in place. By default it replaces that."""
 
@@ -88,7 +88,7 @@ class Transferred:
 
 
 def part_of(name: str) -> Part | None:
-    """None for a name that no backup holds."""
+    """The part that a file's name in a backup belongs to, or None if no backup holds such a file."""
     for part in PARTS:
         if any(re.fullmatch(re.escape(pattern).replace(r"\*", _NAME), name) for pattern in part.patterns):
             return part
@@ -117,7 +117,7 @@ def calibration_place(settings_file: Path | None) -> Path:
 
 
 def make_backup(target: Path, settings_file: Path | None, waiting: dict[str, Sequence[Json]]) -> Transferred:
-    """The daemon may be running. `waiting` has the games that it could not write, by file name."""
+    """Safe while the daemon runs. `waiting` has the games that it has yet to write, by history file."""
     transferred = Transferred()
     # Beside the target, since a Pi's /tmp is in memory.
     with writing(target), draft_file(target) as draft, zipfile.ZipFile(draft, "w") as archive:

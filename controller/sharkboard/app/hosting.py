@@ -20,7 +20,7 @@ from sharkboard.runtime.loop import Loop
 from sharkboard.settings.sections import Settings
 from sharkboard.simulator.simulation import SIMULATED_DEVICES, Simulation
 
-SWITCH_SECONDS = 0.001  # A Stop passes through several threads, and Python's usual 5 ms is paid in each.
+SWITCH_SECONDS = 0.001  # A Stop crosses several threads, and would wait Python's default 5 ms in each.
 
 
 def choose_table(
@@ -52,7 +52,7 @@ def host_daemon(
     speed: float = 1.0,
     calibrated: bool = True,
 ) -> Iterator[Daemon]:
-    """Broken settings and missing devices leave it up, with the motor off. Mistyped options do not."""
+    """Builds the daemon's table. With broken settings or a missing device it runs with the motor off."""
     language, broken = language and language_code(language), None
     try:
         settings, simulation = choose_table(file, language, simulate, seed)
@@ -87,7 +87,7 @@ def host(
     language: str | None = None,
     as_daemon: bool = False,
 ) -> Iterator[tuple[Loop, Api]]:
-    """A simulation that is no daemon keeps nothing, and leaves the socket to whoever has it."""
+    """Builds a table and serves its socket. A one-off simulation stores nothing, and can do without it."""
     exit_on_signals()
     sys.setswitchinterval(SWITCH_SECONDS)
     state, simulated = state_folder(), simulation is not None

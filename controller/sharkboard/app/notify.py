@@ -26,7 +26,7 @@ class Systemd:
         self._ready = False
 
     def alive(self, motor_may_run: bool = False) -> None:
-        """Only for the control loop's own thread, after each step. The first call also says "ready"."""
+        """Feeds the watchdog. Call it from the loop's thread after each step. The first call sends READY."""
         now, period = self._clock(), min(self._usual, TIGHT_SECONDS) if motor_may_run else self._usual
         lines = [] if self._ready else ["READY=1"]
         if period != self._period:
@@ -37,7 +37,7 @@ class Systemd:
             self._ready, self._period, self._ping_due = True, period, now + period / PINGS_A_PERIOD
 
     def _send(self, message: str) -> bool:
-        """It never waits. What does not get through is sent again at the next step."""
+        """Never blocks. Returns False if the message did not get through, so that it is sent again."""
         try:
             with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as line:
                 line.sendto(message.encode(), socket.MSG_DONTWAIT, self._address)

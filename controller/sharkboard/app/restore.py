@@ -32,12 +32,12 @@ from sharkboard.settings.zips import Bundle, reading
 from sharkvision.files import UnusableFileError, replacing, workspace
 
 Files = dict[str, tuple[Part, Path]]
-"""Those of a backup, by their names in it."""
+"""The unpacked files of a backup, by their names in the zip file."""
 
 
 @contextmanager
 def unpacked(backup: Path) -> Iterator[Files]:
-    """Each file is whole and usable. They lie in the state folder, since /tmp may be in memory."""
+    """Unpacks and checks a backup. It uses the state folder for that, since /tmp may be in memory."""
     with ExitStack() as stack:
         try:
             state_folder().mkdir(parents=True, exist_ok=True)
@@ -57,7 +57,7 @@ def unpacked(backup: Path) -> Iterator[Files]:
 
 
 def restore_files(files: Files, settings_file: Path) -> Transferred:
-    """It may be run again after a failure: what is in place already is left alone."""
+    """Copies the files into place. It can be run again after a failure, and skips what is done."""
     transferred, kept = Transferred(), _free_folder()
     places = {name: state_folder() / name for name in files} | {SETTINGS: settings_file}
     if CALIBRATION in files:
@@ -112,7 +112,7 @@ def _check(backup: Path, files: Files, folder: Path) -> None:
 
 
 def _may_hold_a_calibration(place: Path) -> bool:
-    """In the state folder, no other stored file may be written over."""
+    """False if saving a calibration at this path could overwrite another file of the state folder."""
     if "\0" in str(place):
         return False
     if not place.resolve().is_relative_to(state_folder().resolve()):
@@ -126,7 +126,7 @@ def _free_folder() -> Path:
 
 
 def _place_for_calibration(restored: Path | None, own: Path, transferred: Transferred) -> Path:
-    """A backup chooses no place outside the state folder that this computer does not use already."""
+    """Where to restore the calibration. Outside the state folder, only the path in use is accepted."""
     current = calibration_place(own)
     wanted = calibration_place(restored) if restored else current
     if wanted == current or wanted.resolve().is_relative_to(state_folder().resolve()):
@@ -154,7 +154,7 @@ def _copy(path: Path, place: Path) -> None:
 
 
 def _merge(part: Part, path: Path, place: Path, kept: Path, transferred: Transferred) -> None:
-    """A damaged file in place is set aside. The merging names any other fault of it."""
+    """Merges a restored file into the existing one. If that is damaged, it is moved to `kept` first."""
     if place.exists() and (fault := fault_of(part, place)) and fault.kind == "storage_damaged":
         kept.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(place, kept)

@@ -28,7 +28,7 @@ def open_api(
     doubt_picture: Path | None = None,
     piper_folder: Path | None = None,
 ) -> Iterator[Api]:
-    """With no folder, nothing outlasts the process."""
+    """Without a `folder`, history and choices go into a temporary one."""
 
     def say_how_to_pair() -> None:
         threading.Thread(
@@ -50,7 +50,7 @@ def open_api(
 
 
 def _connect(button: Button, control: ButtonControl, loop: Loop) -> None:
-    """In the button's own thread. A press counts from when it went down, so that a later Stop wins."""
+    """The callbacks run in the button's thread. A press is dated to its start, so a later Stop wins."""
     down_at = loop.rig.now()
 
     def down() -> None:

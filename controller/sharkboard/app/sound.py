@@ -37,7 +37,7 @@ def open_announcer(
 
 
 def play_sound_check(choices: Choices) -> SpeakerState:
-    """Blocks until it has been said."""
+    """Speaks the sound check's phrase, and returns when it has ended."""
     with open_announcer(choices) as announcer:
         announcer.step(began := time.monotonic(), [Notice(0, "sound_check", "")])
         while not announcer.free(now := time.monotonic()) or now - began < 1:

@@ -156,7 +156,7 @@ def _measure(bench: Bench) -> tuple[Json, list[Finding]]:
 
 
 def _start_log(path: Path, with_amps: bool) -> Callable[..., None]:
-    """Line by line, so that a watch that is cut short leaves a whole log."""
+    """Writes the CSV header, and returns a function that appends one row to the file at once."""
     columns = ("seconds", "volts", "amps")[: 3 if with_amps else 2]
 
     def write(*row: float | None) -> None:

@@ -165,7 +165,7 @@ def _check_out(out: Path, **others: Path | None) -> None:
 
 
 def _require_place(option: str, path: Path, *, force: bool) -> None:
-    """Folders that are missing are made when it is written."""
+    """Checks that `path` can be written. Its folder need not exist yet."""
     if os.path.lexists(path):
         check_output_file(path, force=force)
     folder = next(parent for parent in path.absolute().parents if os.path.lexists(parent))
@@ -192,7 +192,7 @@ def _learn(
 
 
 def _show_failure(error: SetupError, path: Path | None, *, rescuable: bool) -> str:
-    """Draws its picture, and gives the words that lead there."""
+    """Saves the picture of a failed set-up, and returns a sentence that says where it is."""
     if error.picture is None:
         return ""
     if path is None:

@@ -59,7 +59,7 @@ def daemon(
 
 
 def run_table(api: Api, settings_file: Path | None, log: bool = True) -> None:
-    """Until the process is ended."""
+    """Runs the loop until the process is ended."""
     api.table.run_doctor = lambda: check_all(settings_file, False, None, move=False, timed=False)[1]
     if log:
         threading.Thread(target=_log_events, args=(api,), name="log", daemon=True).start()
@@ -74,7 +74,7 @@ def typed_address(typed: str | None) -> str | None:
 
 
 def _log_events(api: Api) -> None:
-    """In a thread of its own, so that a slow disk cannot hold up the loop."""
+    """Prints the main events. It runs in its own thread, so that a slow disk cannot hold up the loop."""
     with suppress(SharkboardError, OSError):
         for event in api.follow(quiet_seconds=5):
             if event.get("event") in LOGGED_EVENTS:

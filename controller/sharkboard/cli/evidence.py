@@ -19,7 +19,7 @@ from sharkvision.overlay import draw_sighting
 from sharkvision.sighting import Sighting
 from sharkvision.sources.clip import ClipWriter, check_clip_name
 
-_CAPTION_SECONDS = 3.0  # captions lie over the board
+_CAPTION_SECONDS = 3.0  # short, since captions hide part of the board
 _MAX_GAP_SECONDS = 2.0  # between two frames of a film, since a report's pause may have lasted all night
 _SECONDS_BEFORE, _SECONDS_AFTER = 4.0, 1.5
 _MAX_CLIP_SIDE = 1280  # a clip's frames wait in memory
@@ -50,7 +50,7 @@ class AnnotatedFilm:
 
 
 class BiteClips:
-    """Nothing is drawn on them, so that a person judges what the camera saw."""
+    """Saves a clip of each bite and doubt. Nothing is drawn on it, so it shows just what the camera saw."""
 
     def __init__(self, folder: Path, force: bool) -> None:
         try:
@@ -64,7 +64,7 @@ class BiteClips:
         self._folder = folder
         self._recent: deque[Frame] = deque()
         self._filming: list[tuple[Eaten | Doubt, list[Frame]]] = []
-        self._encoder = ThreadPoolExecutor(1, "clips")  # or a live camera would go unwatched meanwhile
+        self._encoder = ThreadPoolExecutor(1, "clips")  # so that encoding holds up no live camera
         self._saving: list[Future[None]] = []
 
     def path_of(self, event: Event) -> Path | None:

@@ -39,7 +39,7 @@ def from_camera(camera: LiveCamera, max_rate: float = math.inf) -> Iterator[Fram
 
 
 def with_progress(video: VideoFile, max_rate: float) -> Iterator[Frame]:
-    """Shows a bar if a person is watching."""
+    """The video's frames, with a progress bar if the output is a terminal."""
     if not (sys.stderr.isatty() and sys.stdout.isatty()):
         yield from video.frames(max_rate)
         return

@@ -21,7 +21,7 @@ class Result(NamedTuple):
     findings: Sequence[Finding]
     figures: Mapping[str, object] = {}
     view: str = ""
-    """It shows to people what `figures` give to programs."""
+    """The same as `figures`, as text for people."""
 
 
 def figure(value: float | None, form: str) -> str:

@@ -93,7 +93,7 @@ def history(
 
 
 def _correct(store: Store, game: int, spare: tuple[str, ...], eaten: tuple[str, ...], served: bool) -> None:
-    """Through the daemon if it has this history, since the game may be on its table or in its match."""
+    """Corrects a game. A daemon that has this history does it, since the game may still be on its table."""
     corrections: list[tuple[tuple[str, ...], bool]] = [((fish,), False) for fish in spare]
     corrections += [(eaten, True)] if eaten else []
     if not corrections:

@@ -28,7 +28,7 @@ from sharkboard.web.pairing import Pairing
 from sharkboard.web.server import serve_page
 
 LAPTOP_SIZE = {"width": 960, "height": 720}
-"""A phone is hung wherever it can be, often so high that a fish is a speck at a Pi's usual size."""
+"""Larger than a Pi's default, since a phone often hangs so high that a fish would be only a speck."""
 
 Camera = Annotated[
     str, typer.Option(metavar="phone|NUMBER", help="A phone, or this computer's own camera, counted from 0.")
@@ -91,7 +91,7 @@ def _invite(pairing: Pairing, by_phone: bool, as_json: bool) -> None:
 
 
 def _renew(pairing: Pairing, invite: Callable[[], None]) -> None:
-    """Finding the board and a place to hang the phone may take longer than a code lasts."""
+    """Shows a new QR code each time that the last expires, until a phone has opened the page."""
     time.sleep(SECONDS)
     while not pairing.phones.visited:
         invite()

@@ -25,7 +25,7 @@ def play_here(
     request: Json,
     as_json: bool,
 ) -> None:
-    """The terminal gets a thread of its own, so that it cannot hold up the loop."""
+    """Plays in real time. The terminal is drawn from another thread, so that it cannot hold up the loop."""
     with host(settings, simulation, seed, language) as (loop, api), ThreadPoolExecutor(1) as pool:
         _start(loop.game, request)  # Bad input gets its one line before anything else is shown.
         say_if_simulated(simulation)

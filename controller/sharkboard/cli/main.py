@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 class Command(NamedTuple):
     module: str
-    """Of `sharkboard.cli`. It holds a function or a `typer.Typer` with the command's name."""
+    """The module in `sharkboard.cli` that has a function or a `typer.Typer` with the command's name."""
     summary: str
     """Its line in `sharkboard --help`, which imports no command."""
 

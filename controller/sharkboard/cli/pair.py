@@ -89,7 +89,7 @@ def _show_invitation(invitation: Json) -> None:
 
 
 def _qr_code(text: str, coloured: bool) -> str:
-    """In a terminal it brings its own colours, since not every phone reads white on black."""
+    """As lines of half blocks. `coloured` forces black on white, since some phones read no other."""
     import segno  # Only a QR code needs it, and it is slow to import.
 
     rows = [list(row) for row in segno.make(text, micro=False).matrix_iter(border=3)]

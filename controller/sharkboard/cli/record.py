@@ -89,7 +89,7 @@ def _known_board(path: Path, given: dict[str, Any], dice: bool) -> BoardSettings
 
 @dataclass
 class _Notes:
-    """What the typist has said of a game so far."""
+    """What the person at the keyboard has entered about a game so far."""
 
     players: Sequence[str]
     shark_starts: float = 0.0
@@ -125,7 +125,7 @@ class _Take:
 
 @contextmanager
 def _filming(camera: LiveCamera, path: Path) -> Iterator[_Take]:
-    """In the background. The file is whole even if an error or Ctrl-C ends the block."""
+    """Films in a background thread. The file is playable even if an error or Ctrl-C ends the block."""
     if (first := camera.newest(GIVE_UP_SECONDS)) is None:
         raise SharkboardError(camera.trouble() or f"The {camera.name} gives no picture. Check its cable.")
     with closing(ClipWriter(path, first, RATE)) as clip, ThreadPoolExecutor(1) as thread:

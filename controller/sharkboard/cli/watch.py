@@ -71,7 +71,7 @@ def watch_game(link: Link, request: Json, as_json: bool, between_rounds: Between
 
 
 def _until_the_end(link: Link, events: Iterator[Json], stays: Callable[[], bool]) -> Iterator[Json]:
-    """`stays` is asked after each round of a match but the last."""
+    """The events up to the game's last words. Between a match's rounds, `stays` says whether to go on."""
     ended = False
     for event in events:
         yield event

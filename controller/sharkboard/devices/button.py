@@ -12,7 +12,7 @@ BOUNCE_SECONDS = 0.01  # lgpio reports an edge only after this long, so it delay
 
 
 class Button:
-    """It reports only the edges. gpiozero's own Button times a hold in a thread that never rests."""
+    """Reports presses and releases. gpiozero's own Button is not used, since it polls for a long press."""
 
     def __init__(self, settings: ButtonSettings, pins: Factory | None) -> None:
         try:
@@ -34,7 +34,7 @@ class Button:
         self._lit = False
 
     def connect(self, down: Callable[[], None], up: Callable[[], None]) -> None:
-        """Both are called in the GPIO library's thread."""
+        """`down` and `up` are called in the GPIO library's thread."""
         self._switch.when_activated, self._switch.when_deactivated = down, up
 
     def light(self, lit: bool) -> None:

@@ -33,7 +33,7 @@ SAVE_SECONDS = 60.0
 
 
 class Drive:
-    """Born stopped. `stop` may be called from any thread; the rest belongs to the loop."""
+    """The motor cannot run until `arm`. Any thread may call `stop`, and only the loop the other methods."""
 
     def __init__(
         self, settings: PowerSettings, motor: Motor, meter: Meter, file: PowerFile | None = None
@@ -114,12 +114,12 @@ class Drive:
         self.save()
 
     def restore(self, backup: History) -> None:
-        """Adds other records to those here."""
+        """Merges a backup's records of packs and motor runs into the present ones."""
         self._supervisor.logbook.restore(backup)
         self.save()
 
     def reload(self) -> None:
-        """Takes up what a restore has added to the file."""
+        """Reads the file again, after `sharkboard restore` has added to it."""
         if self._file:
             self._file.load()
             self.restore(self._file.value)
@@ -176,7 +176,7 @@ class Drive:
         return replace(reading, trip=None) if known else reading
 
     def _permit_command(self) -> PermitCommand:
-        """Each trip latches the motor, and only a person arms it while one stands."""
+        """What to tell the Pico. A trip latches the motor, so an armed motor means a person has consented."""
         if self._meter.trip:
             return PermitCommand.CLEAR if self._motor.armed else PermitCommand.OFF
         return (

@@ -15,7 +15,7 @@ SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT, signal.
 
 @contextmanager
 def off_on_exit(motor: Motor) -> Iterator[None]:
-    """Handlers that were there before still run, after the pin has dropped."""
+    """Stops the motor on a signal, a thread's exception or exit. Earlier handlers run after that."""
     in_main = threading.current_thread() is threading.main_thread()
     handlers = {number: signal.getsignal(number) for number in SIGNALS if in_main}
     thread_hook = threading.excepthook

@@ -15,7 +15,7 @@ class DevicesBusyError(PartError):
             "gpio", "Another sharkboard command, or the daemon, is using the devices. End it first."
         )
         self.owner = owner
-        """Its process id, if it could be written down."""
+        """The id of the process that holds the lock, if it is known."""
 
 
 @contextmanager

@@ -13,22 +13,22 @@ class PermitCommand(StrEnum):
 
     RUN = "run"
     OFF = "off"
-    """Keeps any trip."""
+    """Opens the switch, and leaves a trip as it is."""
     CLEAR = "clear"
     """Off, after a person's consent. It ends the trip that was last read, and no later one."""
 
 
 class Meter:
-    """This base is the meter of a build that has none."""
+    """The base class of the meters. By itself it gives no readings, for a build that has no meter."""
 
     problem: str | None = None
-    """Cause and cure, where a meter that gives no reading can tell."""
+    """Why there are no readings and what to do about it, if the meter knows."""
     firmware: str | None = None
     """The protocol version in which a meter with a program of its own has answered."""
     outdated = False
     """It answers, but in another version of the protocol."""
     trip: Alert | None = None
-    """What holds its switch open until it is cleared. A reading carries each trip only once."""
+    """The fault for which the meter has cut the motor, until it is cleared. Only one reading reports it."""
 
     def read(self, now: float) -> Reading | None:
         """The newest reading, or None if there is no new one. Never waits."""

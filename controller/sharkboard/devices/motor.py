@@ -59,7 +59,7 @@ class Motor:
                 self.rest()
 
     def rest(self) -> None:
-        """Off, without the latch."""
+        """Switches off without setting the latch, so the next `renew` starts the motor again."""
         with self._lock:
             if self._output:
                 self._output.off()
@@ -78,7 +78,7 @@ class Motor:
                 self.stop(Alert.LEASE_LAPSED)
 
     def take_reason(self) -> Alert | None:
-        """Why the motor was stopped behind the loop's back, once."""
+        """Why the motor was stopped from outside the loop. Each reason is returned once."""
         with self._lock:
             reason, self._reason = self._reason, None
             return reason

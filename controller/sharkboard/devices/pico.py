@@ -31,7 +31,7 @@ class PicoMeter(Meter):
     def __init__(
         self, settings: MeterSettings, connect: Callable[[MeterSettings], SerialPort] = SerialPort
     ) -> None:
-        self.trip = Alert.PICO_RESET  # How every Pico begins.
+        self.trip = Alert.PICO_RESET  # A Pico is tripped from power-on until it is cleared.
         self._settings = settings
         self._connect = connect
         self._port: SerialPort | None = None
@@ -95,7 +95,7 @@ class PicoMeter(Meter):
         return (report.state, report.trip) != (self._last.state, self._last.trip)
 
     def _measure_offset(self, report: Report) -> None:
-        """No input reads less than the offset. The zero input may be unwired, and the motor stuck on."""
+        """Uses the lower of two idle inputs: the grounded one may be unwired, or the motor stuck on."""
         if report.state == "on":
             return
         offset = min(report.zero, report.shunt, MAX_OFFSET_COUNTS)

@@ -15,7 +15,7 @@ USB_IDENTITY = (0x2E8A, 0x0005)
 
 
 class SerialPort:
-    """Nothing waits. A port that is gone, or full, raises OSError."""
+    """Reads and writes never block. A port that is gone, or full, raises OSError."""
 
     def __init__(self, settings: MeterSettings) -> None:
         self.name = find_port(settings)
@@ -36,7 +36,7 @@ class SerialPort:
 
 
 def find_port(settings: MeterSettings) -> str:
-    """By USB identity, since a replugged Pico may get another ttyACM number."""
+    """The port of the settings, or else the one with a Pico's USB ids. Its ttyACM number can change."""
     if settings.port:
         return settings.port
     try:

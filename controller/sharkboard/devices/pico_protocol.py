@@ -42,7 +42,7 @@ def frame(body: str) -> bytes:
 
 
 def heartbeat(command: PermitCommand, number: int, trip: int = 0, limit: int = 0) -> bytes:
-    """Numbers begin at 1, since a trip is named after one and 0 is no trip."""
+    """Heartbeats are numbered from 1, since a trip is identified by such a number and 0 means no trip."""
     return frame(f"{VERSION} beat {command} {number % LAST_BEAT + 1} {trip} {min(limit, FULL_SCALE)}")
 
 

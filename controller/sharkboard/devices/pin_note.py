@@ -17,7 +17,7 @@ NAME = "motor-pin"
 
 
 def note_pin(state_dir: Path, pin: int, backlog: "Backlog") -> None:
-    """Before the pin is claimed. A full card is no reason not to play. A damaged note is worth nothing."""
+    """Call it before claiming the pin. A failed write is retried later, and a damaged note is replaced."""
     if noted_pin(state_dir) != pin:
         backlog.put(path := state_dir / NAME, lambda: write_atomically(path, f"1 {pin}\n"))
         backlog.flush()

@@ -36,7 +36,7 @@ def open_pins(library: str) -> Factory:
 
 
 def _header_chip() -> int | None:
-    """By label. gpiozero tries the numbers 4 and 0, and some kernels of the Pi 5 use neither."""
+    """Finds the header's GPIO chip by its label. gpiozero tries only 4 and 0, which fails on some Pi 5s."""
     lgpio = import_module("lgpio")
     for device in sorted(DEVICES.glob("gpiochip[0-9]*")):
         with suppress(lgpio.error, ValueError):

@@ -39,7 +39,7 @@ class SoundCard:
 
     @property
     def output(self) -> Output:
-        """As the status shows it."""
+        """The card as the status shows it."""
         return Output(self.id, self.name, self.socket)
 
     def is_named(self, typed: str) -> bool:
@@ -51,7 +51,7 @@ ALSA_DEFAULT = SoundCard("default", "ALSA's default card", "default", "default")
 
 
 def list_cards() -> list[SoundCard]:
-    """Those that can play, best first. A webcam's microphone is a card too, but cannot."""
+    """The cards that can play sound, best first. That leaves out a webcam's microphone."""
     try:
         cards, streams = ((PROC / name).read_text("utf-8", "replace") for name in ("cards", "pcm"))
     except OSError:
@@ -67,7 +67,7 @@ def list_cards() -> list[SoundCard]:
 
 
 def candidate_cards(cards: Sequence[SoundCard], wanted: str) -> list[SoundCard]:
-    """ALSA's default is only card 0 again, unless a person has set it or the kernel lists no card."""
+    """The cards to try, in order. ALSA's default is left out where it would only be card 0 once more."""
     default = [ALSA_DEFAULT] if not cards or wanted == ALSA_DEFAULT.id or ALSA_SETTINGS.exists() else []
     return sorted(_best_first([DESKTOP, *cards, *default]), key=lambda card: not card.is_named(wanted))
 

@@ -26,7 +26,7 @@ class CardSpeaker(Mixer):
         self._card: SoundCard | None = None
         self._device: miniaudio.PlaybackDevice | None = None
         self._has_desktop: bool | None = None
-        """As the first try found. A sound server does not come late, and asking for one is slow."""
+        """Whether there is a sound server. It is looked for only once, since that is slow."""
         self._switching = threading.Lock()
         self._closing = threading.Event()
         self.poll()
@@ -77,7 +77,7 @@ class CardSpeaker(Mixer):
             self._has_desktop = device is not None
         if device:
             self._release()
-            self._card, self._device, self.pulled = card, device, True  # It has yet to get its chance.
+            self._card, self._device, self.pulled = card, device, True  # So the next poll keeps it.
         return device is not None
 
     def _release(self) -> None:

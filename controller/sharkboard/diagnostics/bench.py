@@ -16,7 +16,7 @@ from sharkboard.protocol.errors import SharkboardError
 from sharkboard.simulator.faults import Fault
 
 SETTLING_SECONDS = 1.5
-"""For the watchdog to have a level, and for a motor that is stuck on to show."""
+"""Long enough for the watchdog to measure the pack, and to notice a motor that is stuck on."""
 TEST_SECONDS = 8.0
 
 
@@ -31,13 +31,13 @@ DEVICES, SIMULATION = Source("devices"), Source("simulation", True)
 
 
 class Bench:
-    """This base asks the daemon."""
+    """Reaches the motor and the meter through the daemon. `LocalBench` does without one."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
 
     def ask(self, command: str, **arguments: Any) -> Json:
-        """One of those in `api.power`."""
+        """Runs one of the commands in `api.power`."""
         return ask(command, **arguments)
 
     def wait(self, seconds: float) -> None:
@@ -57,7 +57,7 @@ class Bench:
 
 
 def lost_devices(status: Json) -> PartError | None:
-    """The daemon stays up without a part that fails, and then looks like a build with nothing wired."""
+    """Why the daemon runs without its devices, if it does. It then looks like a build with nothing wired."""
     problems = {problem["kind"]: problem["text"] for problem in status["problems"]}
     if "settings" in problems:
         return PartError("settings", "The daemon started with settings that could not be read. Restart it.")

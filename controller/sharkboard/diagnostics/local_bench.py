@@ -73,7 +73,7 @@ def device_bench(settings: Settings, moves: bool) -> Iterator[Bench]:
 
 @contextmanager
 def simulated_bench(settings: Settings, fault: Fault | None) -> Iterator[Bench]:
-    """The shark has a past, as a real one would, and then the fault sets in."""
+    """The simulated shark first gets a history of healthy runs to compare with, and then the fault."""
     from sharkboard.simulator.past import past_weeks
     from sharkboard.simulator.rig import SimulatedRig
 

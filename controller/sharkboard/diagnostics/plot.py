@@ -17,7 +17,7 @@ def plot_volts(curves: Mapping[str, Curve]) -> str:
         return ""
     columns = max(shutil.get_terminal_size().columns - MARGIN, 16)
     first, last = min(t for t, _ in points), max(t for t, _ in points)
-    # A fixed least range, so that noise on a level pack does not look like a fall.
+    # The axis spans at least 2.0 to 3.1 V, so that noise on a steady pack does not look like a fall.
     low, high = min(2.0, *(volts for _, volts in points)), max(3.1, *(volts for _, volts in points))
     step, grid = (high - low) / (ROWS - 1), [[" "] * columns for _ in range(ROWS)]
     for mark, curve in curves.items():

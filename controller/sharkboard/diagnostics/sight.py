@@ -29,7 +29,7 @@ DARK_LEVEL = 15
 
 
 def check_sight(settings: CameraSettings) -> list[Finding]:
-    """With no daemon holding the camera."""
+    """Opens the camera itself, so it is only for when no daemon runs."""
     if settings.source == "none":
         return [skipped(part, 'camera.source is "none".') for part in PARTS]
     calibration = own = None
@@ -88,12 +88,12 @@ def check_daemons_sight(
 
 
 def fault_name(kind: str) -> str:
-    """Of a problem with the picture."""
+    """The name that `doctor` gives to this kind of problem with the picture."""
     return kind.removeprefix("aim_").replace("_", "-")
 
 
 def take_picture(settings: CameraSettings) -> Array:
-    """From the daemon if one runs, since it holds the camera."""
+    """A picture from the camera. If a daemon runs it is asked, since it holds the camera."""
     if running_daemon():
         return _daemons_picture()
     if settings.source in ("none", PHONE):
@@ -118,7 +118,7 @@ def _look(settings: CameraSettings, calibration: Calibration | None) -> tuple[Fr
 
 
 def _frames(settings: CameraSettings, cropped: bool, seconds: float) -> Generator[Frame, None, None]:
-    """At least one."""
+    """The camera's frames for so many seconds, and at least one."""
     with (
         Playback(film, settings.fps)
         if (film := settings.recording)

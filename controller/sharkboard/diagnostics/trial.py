@@ -17,7 +17,7 @@ def power_status(bench: Bench) -> PowerStatus:
 
 
 def try_motor(bench: Bench, seconds: float) -> tuple[list[Finding], Json]:
-    """The findings, and the figures. `run` is None if the motor did not start."""
+    """Runs the motor, and returns findings and figures. The figure `run` is None if it did not start."""
     before = after = power_status(bench)
     baseline = bench.ask("power_history")["motor"]["baseline"]
     if before.motor == "none":
@@ -45,7 +45,7 @@ def try_motor(bench: Bench, seconds: float) -> tuple[list[Finding], Json]:
 
 
 def _runaway_delay(status: PowerStatus) -> float:
-    """Current shows soon. The camera must first rule out a hand that pushes the shark."""
+    """Seconds to wait for a motor that is stuck on to be noticed. A camera needs longer than a shunt."""
     if status.measures_current:
         return SETTLING_SECONDS
     watched = status.last_run and status.last_run.lap_seconds

@@ -83,7 +83,7 @@ class Chase:
         )
 
     def may_rest(self, now: float) -> bool:
-        """Not if that could leave a bite unclear, or split a draw."""
+        """Whether the shark may wait for the players: not if that could interrupt a bite or split a draw."""
         biting = any(case.open for case in self.round.cases.values()) or self.round.window_open(now)
         return self.throws.may_rest and not biting
 

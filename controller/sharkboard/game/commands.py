@@ -17,7 +17,7 @@ class Start:
     fish: tuple[str, ...] = ()
     """Who plays. By default the fish that the camera sees."""
     options: Mapping[str, Any] = field(default_factory=dict)
-    """Fields of `Options` that go before the family's own, for this game only."""
+    """Fields of `Options` that override the family's choices, for this game only."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class Stop:
 
 @dataclass(frozen=True, slots=True)
 class EndRun:
-    """Ends a run outside play as planned, with no word of a stop."""
+    """Ends a run outside play. Unlike `Stop`, it is not announced."""
 
 
 @dataclass(frozen=True, slots=True)

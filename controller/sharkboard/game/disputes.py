@@ -28,7 +28,7 @@ class Disputes:
         self._bitten: set[str] = set()
         """The fish that have not been seen since the mouth came over them."""
         self._unseen: dict[str, tuple[float, float]] = {}
-        """For each of those that was spared: when it was covered, and when it was spared."""
+        """For each bitten fish that was spared and is still unseen: when it was covered, and when spared."""
         self._was_out: set[str] = set()
         """The fish that were out when people raised a doubt about them."""
 
@@ -37,7 +37,7 @@ class Disputes:
         return tuple(self._queue)
 
     def seen(self, fish: str) -> None:
-        """It has shown outside the mouth."""
+        """Notes that the camera has seen this fish outside the mouth."""
         self._bitten.discard(fish)
         self._unseen.pop(fish, None)
         self.needs_answer.discard(fish)
@@ -91,7 +91,7 @@ class Disputes:
         return self.asked
 
     def execute(self, ruling: Ruling, now: float) -> tuple[list[Event], str | None]:
-        """Also returns the reason to pause, if a call is overruled or put in doubt."""
+        """Returns the ruling's events, and a reason to pause if it overrules a call or puts one in doubt."""
         named = fish_meant(ruling, self.asked.fish if self.asked else None)
         for fish in named:
             self._check(ruling, fish)

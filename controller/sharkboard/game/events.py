@@ -115,7 +115,7 @@ class Record(Event, name="record", wording="The family record is {seconds} s."):
 
 
 class Standing(Event, name="standing", wording="First to {to_win} wins: {wins}."):
-    """Of a match, after each round."""
+    """The score of a match, after each round."""
 
     wins: dict[str, int]
     to_win: int
@@ -174,7 +174,7 @@ class SetupStep(Event, name="setup", wording="Set-up: {step}."):
 
     step: str
     fish: tuple[str, ...]
-    """Those that were chosen or last learned."""
+    """The fish that the family chose, or that were last learned."""
 
 
 class Said(Event, name="said", wording="“{words}”"):

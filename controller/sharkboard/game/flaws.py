@@ -35,5 +35,5 @@ PICTURE_PROBLEMS = {problem.kind: problem for problem in _PROBLEMS}
 
 
 def flaw_problem(flaw: Flaw) -> Problem:
-    """The game treats it as a lost board, with the flaw as its cause."""
+    """A poor picture as the game treats it: a lost board, with the flaw as its cause."""
     return PICTURE_PROBLEMS[flaw].under("board_lost")

@@ -106,7 +106,7 @@ class Game:
 
     @property
     def awaits_next_round(self) -> bool:
-        """Only the history can say so, since it counts the wins."""
+        """A match is on and needs another round. The history, which counts the wins, says so in `Outcome`."""
         return self.phase in BETWEEN_GAMES and self.match is not None and self._outcome.match is not None
 
     @property
@@ -154,7 +154,7 @@ class Game:
         return emitted
 
     def execute(self, command: Command, now: float, arrived: float) -> list[Event]:
-        """Raises RefusedError, with nothing changed, if it cannot."""
+        """Obeys a command that came at the time `arrived`. If it raises RefusedError, nothing has changed."""
         self._sense(now)
         if isinstance(command, commands.Halt):
             self.interlock.halt(max(now, arrived))
@@ -203,12 +203,12 @@ class Game:
                 raise
 
     def switch_off_and_on(self, now: float) -> None:
-        """B5, for a shark that runs erratically. It needs a camera, to see that no hand is near."""
+        """The toy's own cure for erratic running (B5). It needs a camera, to see that no hand is near."""
         if self.phase is Phase.PLAYING and self.scene:
             self._enter(Phase.WAITING, now)
 
     def refit(self, equipment: Equipment, now: float) -> None:
-        """Between games, after a calibration."""
+        """Switches to a newly calibrated board. It is refused during a game."""
         self.check_between_games()
         self.equipment, self.chase = equipment, None
         self._enter(Phase.IDLE, now)

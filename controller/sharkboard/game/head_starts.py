@@ -11,7 +11,7 @@ USUAL_START = 5 / 24  # a guess, for a table with no camera
 
 
 def head_starts(options: Options, equipment: Equipment) -> dict[str, int]:
-    """Of the fish in the box that have one. Where the track is short, the young give up what they share."""
+    """Spaces for each fish with a head start. On a short track, the part that `young` adds is cut first."""
     longest = max_head_start(equipment)
     own = {fish: min(options.head_start.get(fish, 0), longest) for fish in equipment.fish}
     shared = min(_way_to(YOUNG_START, equipment), longest - max(own.values())) if options.young else 0
@@ -23,7 +23,7 @@ def max_head_start(equipment: Equipment) -> int:
 
 
 def check_head_starts(options: Options, equipment: Equipment) -> None:
-    """For what a person has just asked for. One that was stored for another board is cut to fit."""
+    """Refuses a new head start that is too long. A stored one is cut to fit by `head_starts` instead."""
     longest = max_head_start(equipment)
     if max(options.head_start.values(), default=0) > longest:
         message = f"This track has room for a head start of {longest} spaces at most. Choose a shorter one."

@@ -23,7 +23,7 @@ def min_players(options: Options) -> int:
 
 
 def start_of(arguments: Mapping[str, object], equipment: Equipment, usual: Options) -> Start:
-    """From the arguments of `play`. An option that is left out or null stays as the family chose it."""
+    """Checks the arguments of `play`. An option that is left out or null stays as the family chose it."""
     named = {key: value for key, value in arguments.items() if value is not None}
     play = requests.read(Play, named)
     options = {key: value for key, value in play if key in named and key in Options.model_fields}

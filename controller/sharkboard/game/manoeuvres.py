@@ -20,7 +20,7 @@ NOT_CLEAR = "A fish stands in the shark's way. Take the fish off the track."
 
 
 class Manoeuvre:
-    """A run for a time. The others also end at their goal."""
+    """A run that ends after so many seconds. The subclasses end sooner, when they reach their goal."""
 
     def __init__(self, name: str, seconds: float = MAX_SECONDS) -> None:
         self.name, self.seconds = name, seconds
@@ -29,7 +29,7 @@ class Manoeuvre:
         pass
 
     def outcome(self, now: float) -> Event | None:
-        """None until the shark is to stop."""
+        """The event that ends the run, or None while the shark is to go on."""
         return None
 
 
@@ -48,7 +48,7 @@ class Parking(Manoeuvre):
 
     @property
     def _speed(self) -> float:
-        """Just now: in mid-step that is three times the mean, and in a rest it is none."""
+        """Spaces a second right now: for a stepping shark, three times its mean in a step and 0 between."""
         if len(self._recent) < 2:
             return 0.0
         (since, start), (until, end) = self._recent[0], self._recent[-1]
@@ -97,7 +97,7 @@ def plan(
     options: Options,
     scene: Scene | None,
 ) -> Manoeuvre | None:
-    """None if the shark already stands where it should."""
+    """The run that carries out a command, or None if the shark already stands where it should."""
     if not (equipment.motor or isinstance(command, TryBite)):
         raise RefusedError("no_motor", 'This build has no motor. Set kind = "gpio" under [motor].')
     if isinstance(command, RunShark):

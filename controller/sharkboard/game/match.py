@@ -26,7 +26,7 @@ class Outcome:
 
 
 def standing(rounds: Sequence[GameRecord]) -> Json:
-    """After the last of these rounds. A match from a file of version 1 may lack its first ones."""
+    """The score after these rounds. A match from a file of version 1 may lack its first rounds."""
     wins = dict(rounds[0].header.get("wins_before", {}))
     for round_ in rounds:
         for fish in round_.players:
@@ -45,7 +45,7 @@ def is_open(rounds: Sequence[GameRecord]) -> bool:
 
 
 def options_for(given: Mapping[str, Any], usual: "Options", match: "Options | None") -> "Options":
-    """What is `given` for a start goes before the `match` that is on, and that before the `usual`."""
+    """The options of a start: those `given` override the running `match`'s, which override the `usual`."""
     if match and given.get("game", "match") == "match":
         return match.replace(given)
     return usual.replace(given)

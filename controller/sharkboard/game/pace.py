@@ -47,7 +47,7 @@ class EvenProgress:
 
 
 def last_throw_at(lap_seconds: float) -> float:
-    """In seconds of play. In the lap that is left, the shark reaches every fish."""
+    """Seconds of play after which the Pi stops throwing. That leaves the shark a lap to reach every fish."""
     return max(RISE_AFTER_SECONDS, MAX_ROUND_SECONDS - SPARE_SECONDS - lap_seconds)
 
 

@@ -65,7 +65,7 @@ class GameRecord:
 
     @property
     def seconds(self) -> float:
-        """Of play, without pauses."""
+        """How long the game was played, without pauses."""
         return float(self.last(CLOCK, LEADS).get("seconds", 0.0))
 
     @property
@@ -140,7 +140,7 @@ def clock(t: float, playing: bool, seconds: float) -> Json:
 
 
 def shifted(event: Json, seconds: float, digits: int = 3) -> Json:
-    """With its times on a clock that is so many seconds ahead."""
+    """The event with `seconds` added to each of its times."""
     return event | {key: round(event[key] + seconds, digits) for key in TIMES if key in event}
 
 
@@ -188,7 +188,7 @@ def _covered_at(record: GameRecord, fish: str, t: float) -> float:
 
 
 def _decide(record: GameRecord, t: float) -> Verdict | None:
-    """For a game whose calls are all in."""
+    """The verdict that follows from the recorded calls, with no further bite to come."""
 
     def played(t: float) -> float:
         return min(record.seconds_at(t), record.seconds)

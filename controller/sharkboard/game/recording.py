@@ -13,7 +13,7 @@ from sharkvision.sighting import STRIDE_SECONDS, Sighting
 
 class RecordedGame:
     def __init__(self, scene: Scene, draw_seconds: float = DRAW_SECONDS) -> None:
-        """Whoever shows it a sighting has shown it to `scene` first."""
+        """The caller passes each sighting to `scene.see` before it passes it to `watch`."""
         self._scene, self._referee = scene, Referee(scene, scene.track.starts)
         self._round = Round((), draw_seconds)  # It gets its players when the shark sets off.
         self._doubted: set[str] = set()

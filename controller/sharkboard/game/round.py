@@ -52,7 +52,7 @@ class Round:
         return any(self._gap(case.covered_at, now) < self._draw_seconds for case in self.cases.values())
 
     def apply_call(self, call: Bite | Unclear | Eaten | Spared) -> None:
-        """Takes a call on a fish that is still in."""
+        """Opens, updates or drops the case of a fish that is still in."""
         if isinstance(call, Spared):
             self.cases.pop(call.fish, None)
         else:

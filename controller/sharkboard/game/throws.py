@@ -70,7 +70,7 @@ class Throws:
 
     @property
     def _faces(self) -> tuple[str, ...]:
-        """For the young, one for each fish that is in. A last fish needs a blank too, to have any luck."""
+        """The faces of a die. With `young` they are the fish still in, plus a blank if only one is left."""
         if not self._options.young:
             return self._usual_faces
         alive = self._round.alive
@@ -113,7 +113,7 @@ class Throws:
         return waited >= self._pace.timeout or not (late and late - self._scene.behind_the_tail)
 
     def _call_again(self, now: float, played: float) -> CalledAgain | None:
-        """Once, and only while the fish stands untouched, so that nobody moves twice on one call."""
+        """Repeats a small player's missed call once. The fish must be untouched, or it might move twice."""
         if self._scene is None or self._round.about_to_end:
             return None
         for fish, (called_at, spaces) in self._unanswered.items():

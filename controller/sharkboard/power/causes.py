@@ -10,9 +10,9 @@ from sharkboard.power.wear import SLOW, WORN, ratio
 HEAVY, WEAK = 1.35, 0.92
 """The current and the voltage of one run, as ratios to the usual, that explain a change."""
 MIN_SLOWING, USUAL_SLOWING = 0.1, 0.15
-"""A load adds these parts of its extra current to a lap. A worn motor's extra current does no work."""
+"""Drag slows a lap by these fractions of the rise in current. A worn motor draws more at the same speed."""
 LAP_NOISE = 0.025
-"""How far the lap's trend strays with no cause. Until a load would show through it, both causes are named."""
+"""The normal scatter of the lap time's trend. While drag could hide in it, both drag and wear are named."""
 _CAUSES = {
     Alert.BATTERY_LOW: ("pack", "tired-pack"),
     Alert.BATTERY_FLAT: ("pack", "flat-pack"),
@@ -105,7 +105,7 @@ def judge_run(run: Run, normal: Normal, status: PowerStatus, asked_seconds: floa
 
 
 def judge_wear(status: PowerStatus) -> Finding | None:
-    """What has grown over weeks. The last run must show half of it, so that a cleaning counts at once."""
+    """Finds a rise in current or lap time over weeks. The last run must show half, so a cleaning counts."""
     amps, lap = status.trend.amps or 1, status.trend.lap_seconds
     if amps >= WORN and (status.latest.amps or 1) >= (1 + amps) / 2:
         return _drag_or_wear(amps - 1, lap - 1 if lap else None)

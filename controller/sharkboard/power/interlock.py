@@ -83,7 +83,7 @@ class Interlock:
     def __init__(self, queue_seconds: float = QUEUE_SECONDS) -> None:
         self._queue_seconds = queue_seconds
         self.demand = Demand.NONE
-        """The last that was granted."""
+        """The last demand that was granted."""
         self._consent: Consent | None = None
         self._conditions = Conditions(math.inf)
         self._halted_at = self._thawed_at = -math.inf
@@ -102,7 +102,7 @@ class Interlock:
         return self._counts_left + 1 if begun else None
 
     def sense(self, conditions: Conditions) -> None:
-        """At least once a step, and before anything else is asked."""
+        """Updates the conditions. Call it at least once a step, before any other method."""
         before, now = self._conditions, conditions.now
         if now - before.now > (RUNNING_FREEZE_SECONDS if self.demand is Demand.RUN else FREEZE_SECONDS):
             self._thawed_at = now
@@ -119,7 +119,7 @@ class Interlock:
         return self._stale(consent) or self._veto(consent)
 
     def accept(self, consent: Consent) -> None:
-        """The caller has checked that it has no `refusal`."""
+        """Makes this the consent in force. The caller must have checked that it has no `refusal`."""
         self._consent, self._restarts, self.demand = consent, 0, Demand.STANDBY
 
     def answered(self) -> None:
@@ -133,7 +133,7 @@ class Interlock:
         return self._veto(self._consent) or self._overdue() or self._unattended()
 
     def request(self, demand: Demand) -> bool:
-        """Whether the demand is granted. To switch off always is."""
+        """Returns whether the demand is granted. A demand to switch off always is."""
         before, now = self.demand, self._conditions.now
         if demand is before:
             return True

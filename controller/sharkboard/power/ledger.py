@@ -35,12 +35,12 @@ def usual_ohms(readings: Iterable[float | None]) -> float | None:
 
 
 def outline(points: Sequence[tuple[float, float]]) -> tuple[tuple[float, float], ...]:
-    """Evenly spread, and with the last."""
+    """Thins a curve to about CURVE_POINTS evenly spread points, and keeps the last."""
     return (*points[: -1 : len(points) // CURVE_POINTS + 1], *points[-1:])
 
 
 def upgraded(history: History) -> History:
-    """Releases before the ledger counted neither games nor mAh, and kept only the last runs."""
+    """Estimates what a file from before the ledger lacks: games, mAh and the motor's weekly record."""
     runs, motor, pack = faultless(history.runs), MotorRecord(), history.pack
     for count, run in enumerate(runs, 1):
         motor = Wear(motor).with_run(run, runs[:count])

@@ -14,7 +14,7 @@ SPARSE_SLOTS = 3
 SPARSE_SECONDS = 0.5
 KEPT_SLOTS = 32
 LONE_SECONDS = 25.0
-"""With slots this far apart a likely reading counts by itself: the next would come too late."""
+"""With slots this far apart, one plausible reading is trusted alone, since the next comes too late."""
 LIKELY_VOLTS, LIKELY_VOLTS_A_SECOND, UNLIKELY_VOLTS = 0.1, 0.001, 0.5
 
 
@@ -26,7 +26,7 @@ class _Slot(NamedTuple):
 
 class Level(NamedTuple):
     seconds: float
-    """Since the slot before."""
+    """The time since the previous slot."""
     mah: float
     """Drawn since the level before."""
     volts: float
@@ -37,7 +37,7 @@ class Level(NamedTuple):
 
     @property
     def sparse(self) -> bool:
-        """It is taken from three readings or fewer."""
+        """Whether readings are so far apart that the level is taken from three or fewer."""
         return self.seconds >= SPARSE_SECONDS
 
 
@@ -47,7 +47,7 @@ class LevelFilter:
         self._slots: deque[_Slot] = deque(maxlen=KEPT_SLOTS)
         self._closed_at: float | None = None
         self._drawing = (0.0, 0.0)
-        """Since when, and how many amps."""
+        """The time of the last reading, and the amps that have flowed since."""
         self._mah = 0.0
 
     def add(self, t: float, volts: float, amps: float | None, loaded: bool) -> Level | None:
@@ -104,7 +104,7 @@ class LevelFilter:
 
 
 def _is_likely(slots: list[_Slot], seconds: float) -> bool:
-    """Whether the newest is no leap, and near one that the pack has shown lately."""
+    """Whether the newest slot's voltage is plausible: no big jump, and close to a recent one."""
     steps = [abs(slots[-1].volts - slot.volts) for slot in slots[:-1]]
     near = LIKELY_VOLTS + LIKELY_VOLTS_A_SECOND * seconds
     return bool(steps) and steps[-1] < UNLIKELY_VOLTS and min(steps) < near

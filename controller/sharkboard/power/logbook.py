@@ -38,7 +38,7 @@ class Logbook:
             self._update_motor(runs=runs, motors=(*self.history.motors[:-1], motor))
 
     def follow(self, watchdog: Watchdog, at: float) -> None:
-        """Samples the pack under load. The longer its life, the wider the steps."""
+        """Samples the voltage under load, less often as a pack ages. New cells start a new ledger entry."""
         pack = watchdog.pack
         if pack is not self.history.pack:
             if self.history.curve:

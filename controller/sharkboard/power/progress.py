@@ -9,7 +9,7 @@ GAIN_SPACES = 0.15
 SET_BACK_SPACES = 0.5
 """More than a jaw's wobble: the shark was moved back, or had been seen in the wrong place."""
 UNKNOWN_REST_SECONDS = 1.5
-"""Taken for its rest until a shark has shown its own."""
+"""The pause between two steps that is assumed until the shark's own has been measured."""
 MAX_REST_SECONDS = 3.0
 STRETCH_SPACES = 1.6
 """More than a step of one space can seem to be, so that every stretch holds a rest."""
@@ -20,7 +20,7 @@ class Position(NamedTuple):
     mouth: float
     """Spaces from the start line."""
     spaces: int
-    """Round the track."""
+    """The number of spaces round the track."""
 
 
 class Stretch(NamedTuple):
@@ -59,7 +59,7 @@ class Progress:
         return 1.25 * self.rest + 0.3
 
     def start_here(self) -> None:
-        """A person may have put the shark anywhere."""
+        """Counts progress from the shark's present place, since a person may have moved it."""
         self._furthest, self.standing, self._stretch = self.travelled, 0.0, None
 
     def step(self, seconds: float, position: Position | None, driven: bool) -> None:

@@ -19,9 +19,9 @@ from sharkboard.settings.power import BatterySettings
 
 Floats = np.ndarray[Any, Any]
 FIGURES = 200
-"""Charge figures are at most this part of the log so far apart, so no later row decides where they fall."""
+"""The charge is noted each time that the log has grown by 1/FIGURES, so no later row affects where."""
 UNPOOLED_ROWS, POOLS = 10_000, 4000
-"""After these first rows, those far from an alert are averaged in pools of this part of the log so far."""
+"""After UNPOOLED_ROWS, rows far from an alert are averaged in groups of 1/POOLS of the log so far."""
 MIN_GAP_SECONDS = 600
 
 
@@ -35,7 +35,7 @@ class LogOutcome(Value):
 
 
 def gaps(steps: Floats) -> Floats:
-    """The steps of time that are so far beyond the log's others that nothing is known of them."""
+    """Marks the time steps that are so much longer than the others that they are gaps in the log."""
     return steps > max(10 * np.percentile(steps, 90), MIN_GAP_SECONDS) if steps.size else steps > 0
 
 

@@ -86,7 +86,7 @@ class Supervisor:
         self.logbook.trim_volts(factor)
 
     def switch(self, t: float, on: bool, at: float) -> None:
-        """Takes the state of the motor. `at` is the wall clock, which only labels the records."""
+        """Begins or ends a run as the motor is switched. `at` is the wall clock, for the records."""
         if on == (self._recorder is not None):
             return
         if self._recorder:

@@ -28,7 +28,7 @@ Figure = Annotated[float, PlainSerializer(lambda value: round(value, 3), when_us
 Time = Annotated[Figure, Field(ge=0, lt=1e11)]
 """Seconds since 1970. It labels the records, and no guard goes by it."""
 MAX_TRIM = 0.1
-"""More than resistors and a reference voltage are off by."""
+"""The largest correction of the meter. Resistors and a reference voltage are off by less."""
 
 
 class Value(BaseModel):
@@ -129,9 +129,9 @@ class PowerStatus(Value):
     battery: BatteryStatus
     normal: Normal
     trend: Change = Change()
-    """Of the last weeks of play."""
+    """The change over the last weeks of play."""
     latest: Change = Change()
-    """Of the last faultless run."""
+    """The change in the last faultless run."""
     runs_ended: int
     last_run: Run | None
     volts_trim: float = 1.0
@@ -146,7 +146,7 @@ class Pack:
     """What is known of the cells in the holder. A change of cells starts it anew."""
 
     chemistry: Chemistry | None = None
-    """As a person named it, which overrides the settings."""
+    """The type that a person has given, which overrides the settings."""
     worn: Literal[PackState.GOOD, PackState.LOW, PackState.FLAT] = PackState.GOOD
     resting_volts: float | None = None
     loaded_volts: float | None = None
@@ -158,7 +158,7 @@ class Pack:
     name: str = ""
     games: int = 0
     drawn_mah: float = 0.0
-    """Measured here. `used_mah` adds a guess at what the cells gave before."""
+    """What the meter has counted. `used_mah` adds a guess at what the cells gave before that."""
 
 
 class Sample(Value):
@@ -178,7 +178,7 @@ class PackRecord(Value):
     chemistry: Chemistry
     started: Time | None = None
     ended: Time | None = None
-    """Its first and its last run."""
+    """The times of its first and its last run."""
     minutes: Figure
     games: int
     mah: Figure | None
@@ -193,9 +193,9 @@ class History(Value):
     curve: tuple[Sample, ...] = ()
     runs: tuple[Run, ...] = ()
     chemistry: Chemistry = Chemistry.ALKALINE
-    """That of the settings, for a pack that nobody has named."""
+    """The type in the settings, for a pack whose type nobody has given."""
     packs: tuple[PackRecord, ...] = ()
-    """Those that have been taken out."""
+    """The packs that have been taken out."""
     motors: tuple[MotorRecord, ...] = Field(default=(MotorRecord(),), min_length=1)
-    """The last is this shark's."""
+    """One record for each shark. The last is the present shark's."""
     volts_trim: float = Field(default=1.0, ge=1 - MAX_TRIM, le=1 + MAX_TRIM)

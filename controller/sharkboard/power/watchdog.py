@@ -27,7 +27,7 @@ METER_SILENCE_SECONDS = 0.2
 SMOOTHING_SECONDS, MAX_SMOOTHING_SECONDS, KNEE_SMOOTHING_SECONDS = 3.0, 90.0, 20.0
 SLOW_LOG_SECONDS = 2.0
 CLEARLY_VOLTS, NEARLY_VOLTS = 0.095, 0.04
-"""In a sparse log: a row this far under the stop level is no noise, and a trend this far over it is near."""
+"""For sparse logs: how far under the stop level a row is no noise, and how far over it a trend is near."""
 RESTING_LOW_VOLTS = 2.25
 SWAP_RISE_VOLTS = 0.2
 """A rise of the resting voltage that, if it reaches that of new cells, is no recovery."""
@@ -44,7 +44,7 @@ class Watchdog:
         self._volts: float | None = None
         self._amps: float | None = None
         self._first_reading = Pack()
-        """It gives a charge until the filter has a level."""
+        """The charge is estimated from this until the filter has a level."""
         self._silent_since: float | None = None
         self._was_disconnected = True
         self._just_rested = False
@@ -209,7 +209,7 @@ class Watchdog:
         return self._at_usual_load(volts, level) <= stop
 
     def _at_usual_load(self, volts: float, level: Level) -> float:
-        """The cam of a stepping shark pulls the voltage down at every step, and it comes back in between."""
+        """The voltage corrected to the mean current, since a stepping shark pulls it down at every step."""
         usual, resting = self.pack.loaded_amps, self.pack.resting_volts
         if self.pack.loaded_seconds < SMOOTHING_SECONDS:  # So far it may have seen only the first step.
             usual = min(usual or inf, GUESSED_AMPS)

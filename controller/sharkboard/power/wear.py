@@ -22,9 +22,9 @@ MEASURES: tuple[Measure, ...] = ("amps", "lap_seconds")
 WORN, SLOW = 1.1, 1.12
 """The current and the lap time, as ratios to the baseline, that need a cause."""
 BASELINE_WEEKS, BASELINE_RUNS_A_WEEK, TREND_WEEKS = 3, 5, 4
-"""Several weeks each, since the room's warmth and the cloth under the board differ between evenings."""
+"""Baseline and trend span several weeks, since the room's warmth and the cloth differ between evenings."""
 POWERS = {"amps": (0.0, 0.15, 0.5), "lap_seconds": (-1.6, -1.2, -0.9)}
-"""The lowest, the likeliest and the highest."""
+"""The exponent of the voltage in each figure: the lowest, the likeliest and the highest."""
 PRIOR_WEIGHT = 0.05
 """The likeliest power counts as much as a step of a quarter in the voltage."""
 
@@ -50,7 +50,7 @@ class Wear:
         self.baseline = RunFigures(**medians([self.corrected(run) for run in record.baseline]))
 
     def corrected(self, figures: RunFigures) -> RunFigures:
-        """As they would be at the baseline's voltage."""
+        """The figures as they would be at the baseline's voltage."""
         ratio = self._volts / figures.volts if self._volts and figures.volts else 1.0
         changes: dict[str, float] = {
             measure: value * ratio**power
@@ -60,7 +60,7 @@ class Wear:
         return figures.model_copy(update=changes)
 
     def change(self, figures: Sequence[RunFigures]) -> Change:
-        """Unknown without a voltage, since tired cells would then pass for wear."""
+        """Ratios to the baseline. Runs with no voltage are left out, or tired cells would pass for wear."""
         now = medians([self.corrected(one) for one in figures if one.volts and self._volts])
         return Change(**{name: ratio(now[name], getattr(self.baseline, name)) for name in MEASURES})
 
@@ -90,7 +90,7 @@ def ratio(now: float | None, before: float | None) -> float | None:
 
 
 def _is_wanted(run: Run, baseline: Sequence[Run]) -> bool:
-    """Counted for each figure, since a camera or a shunt may be added later."""
+    """Whether the baseline has room for this run. Each figure counts apart, as a sensor may come later."""
     for measure in MEASURES:
         mondays = [week_of(one) for one in (*baseline, run) if getattr(one, measure)]
         has_room = len(set(mondays)) <= BASELINE_WEEKS and mondays.count(week_of(run)) <= BASELINE_RUNS_A_WEEK

@@ -40,7 +40,7 @@ class CalibrationFile:
         self._backlog.close()
 
     def saved_by_others(self) -> Calibration | None:
-        """Since the last call."""
+        """The calibration that another program has saved since the last call, if any."""
         with self._lock:
             known, self._known = self._known, self._stamp()
             return None if self._known in (None, known) else self.load()

@@ -10,7 +10,7 @@ from sharkvision.sources.steering import Steering
 
 
 class CameraControl:
-    """For vision's thread."""
+    """Only vision's thread uses it."""
 
     def __init__(self, camera: LiveCamera | PhoneCamera, frames: Frames, hold: bool) -> None:
         self._camera, self._frames, self._hold = camera, frames, hold

@@ -43,7 +43,7 @@ class Frames:
         self.film: Callable[[Frame], None] | None = None
         """While it is set, it gets the frames instead of vision."""
         self.setting_up = False
-        """From the aiming until the board has been learned."""
+        """True from the aiming of the camera until the board has been learned."""
         self.replay_buffer: deque[Frame] | None = None
         """The last seconds from above, while `set_replay_buffer` has it on."""
         self.picture_wanted: Path | None = None
@@ -75,7 +75,7 @@ class Frames:
         return sighting
 
     def fail(self, error: Exception) -> None:
-        """Vision begins anew, and the loop stops the shark."""
+        """Resets vision, and leaves the error for the loop, which stops the shark."""
         self._failures.append(error)
         self.reset()
 
@@ -117,7 +117,7 @@ class Frames:
             self.replay_buffer = deque() if on else None
 
     def picture(self, view: str) -> bytes:
-        """Encoded in the caller's thread, and once a frame however many ask."""
+        """One of VIEWS as JPEG. It is encoded in the caller's thread, and cached until the next frame."""
         if view not in VIEWS:
             raise NotFoundError(f"There is no view {view!r:.20}. Choose from {', '.join(VIEWS)}.")
         with self._encoding:
@@ -131,7 +131,7 @@ class Frames:
             return self._jpegs[view][1]
 
     def check_aim(self) -> list[AimFault]:
-        """Judged in the caller's thread, so it costs nothing while nobody is aiming."""
+        """What is wrong with the camera's aim. The caller's thread does the work, and only when it asks."""
         with self._observing:
             frame, observer = self._frame, self._observer
             known = (observer.calibration, observer.view) if observer else (None, None)

@@ -24,9 +24,9 @@ class FrameKeeper:
     def __init__(self) -> None:
         self.on = False
         self.whole = False
-        """No cropping, since dice may land anywhere in the picture."""
+        """Whether frames are kept uncropped, since dice may land anywhere in the picture."""
         self.playing = False
-        """Otherwise the frames only wait as a lead-in, in case play goes on."""
+        """Whether frames go into the game's footage. If not, the last few wait in case play goes on."""
         self.setup: Footage | None = None
         self.game: Footage | None = None
         self._lead_in: deque[KeptFrame] = deque()
@@ -48,7 +48,7 @@ class FrameKeeper:
             self._lead_in.clear()
 
     def forget_lead_in(self) -> None:
-        """In vision's thread, when it begins anew."""
+        """Called in vision's thread when vision starts afresh."""
         self._hand_over(self._clear_lead_in)
 
     def add_to_setup(self, frame: Frame) -> None:
@@ -57,12 +57,12 @@ class FrameKeeper:
             self._hand_over(lambda: setup.add(compress(frame, None)))
 
     def add_watched(self, frame: Frame, observer: Observer) -> None:
-        """A frame that `observer` has just seen."""
+        """Keeps a frame that `observer` has just seen."""
         if self.on:
             self._hand_over(partial(self._keep, frame, self._box(frame, observer)))
 
     def _hand_over(self, work: Callable[[], None]) -> None:
-        """At most one frame waits, so a slow computer loses no memory and no frame."""
+        """Queues the work, and waits for the work before it, so that frames neither pile up nor get lost."""
         before, self._working = self._working, self._worker.submit(work)
         if before:
             before.result()

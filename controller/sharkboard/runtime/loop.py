@@ -63,7 +63,7 @@ class Loop:
         self.inbox = Inbox()
         self.services: list[Service] = []
         self.listeners: list[Callable[[Event], None]] = []
-        """Called inside the step, so they must be quick while the motor runs."""
+        """Each gets every event, inside the step, so they must be quick while the motor runs."""
         self.after_step: list[Callable[[], None]] = []
         self.faults = list(rig.faults)
         """What was found broken at the start. It keeps the shark still until a restart."""
@@ -89,14 +89,14 @@ class Loop:
         return (*self.faults, *filter(None, (service.obstacle for service in self.services)))
 
     def add(self, services: Sequence[Service]) -> None:
-        """Before the loop runs. Each takes a first step, so that the table is whole when a command comes."""
+        """Call it before the loop runs. Each service takes a first step, to be ready for commands."""
         self.services += services
         for service in services:
             self._apply_actions(service.step(self._take_snapshot(), ()), NO_CONSENT)
         self.snapshot = self._take_snapshot()
 
     def submit(self, asked: Command | Job, arrived: float | None = None) -> Future[None]:
-        """`arrived` is when the person asked, by `rig.now`. The future raises what refuses it."""
+        """Queues a command or a job. `arrived` is when the person asked. The future raises any refusal."""
         if isinstance(asked, Halt):
             self.rig.drive.stop()
         done: Future[None] = Future()
@@ -110,21 +110,21 @@ class Loop:
         return under_way
 
     def submit_and_wait(self, asked: Command | Job, arrived: float) -> None:
-        """Returns once it is done, and raises what refuses it."""
+        """As `submit`, but returns when it is done, or raises the refusal."""
         self.inbox.wait_for(self.submit(asked, arrived))
 
     def call(self, work: Callable[[], T]) -> T:
-        """Has it done in the loop's thread, where the game and the drive may be touched."""
+        """Runs `work` in the loop's thread, the only one that may touch game and drive, and waits for it."""
         done: Future[T] = Future()
         self.inbox.put(partial(self._run_job, done, work))
         return self.inbox.wait_for(done)
 
     def wake(self) -> None:
-        """Has the next step come now."""
+        """Ends the wait before the next step."""
         self.inbox.arrived.set()
 
     def run(self, until: Callable[[], bool] = lambda: False) -> None:
-        """In real time."""
+        """Steps in real time. However it ends, the motor is stopped."""
         try:
             while not until():
                 self.step()
@@ -171,7 +171,7 @@ class Loop:
         return False
 
     def _update_conditions(self) -> None:
-        """Before the game decides anything that may start the shark."""
+        """Gives the game the present obstacles. Call it before any decision that may start the shark."""
         self.game.obstacles, self.game.power_refusal = self.obstacles, self._power_refusal
         self.game.speaker_confirms = self.announcer.remote.plays
 

@@ -36,7 +36,7 @@ class Holder:
 
 
 class PhoneCamera:
-    """For any thread."""
+    """Thread-safe. The `holder` is the one paired phone that may send frames."""
 
     def __init__(self, short_side: int, rate: int, clock: Callable[[], float] = time.monotonic) -> None:
         self.short_side, self._clock = short_side, clock
@@ -45,7 +45,7 @@ class PhoneCamera:
         """Something is being watched, so frames are wanted at the full rate."""
         self.holder: Holder | None = None
         self.controls = Controls()
-        """What the phone is to hold. It learns that with each ticket."""
+        """The camera settings that the phone is to lock. They are sent with each ticket."""
         self._changed = threading.Condition()
         self._tickets: dict[str, float] = {}
         self._waiting: Frame | None = None
@@ -109,7 +109,7 @@ class PhoneCamera:
             raise RefusedError("not_the_camera", "This phone is not the camera. Make it so between games.")
 
     def newest(self, timeout: float) -> Frame | None:
-        """Never the same frame twice."""
+        """Waits for a frame that has not been returned before. None if no fresh one comes in time."""
         with self._changed:
             self._changed.wait_for(lambda: self._waiting, timeout)
             frame, self._waiting = self._waiting, None

@@ -108,7 +108,7 @@ def _connect(camera: CameraSettings, frames: Frames) -> AbstractContextManager[C
 
 
 def _phone_camera(settings: Settings) -> PhoneCamera:
-    """Only a motor needs fresher frames than the referee does."""
+    """Without a motor the phone sends fewer frames, since only the interlock needs the full rate."""
     camera = settings.camera
     rate = min(camera.fps, UNTOUCHED_PHONE_RATE) if settings.motor.kind == "none" else camera.fps
     return PhoneCamera(min(camera.width, camera.height), rate)

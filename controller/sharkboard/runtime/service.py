@@ -22,9 +22,9 @@ class ChaseState:
     options: Options
     head_starts: Mapping[str, int]
     seconds: float
-    """Of play, without pauses."""
+    """How long the game has been played, without pauses."""
     covered_at: Mapping[str, float]
-    """For each fish that is eaten, in doubt, or about to be either."""
+    """When the mouth covered each fish that is eaten, in doubt, or about to be either."""
     doubted: tuple[str, ...]
     """The fish whose doubts wait for their turn."""
 
@@ -44,7 +44,7 @@ class Snapshot:
     chase: ChaseState | None
     doubt: Doubt | None
     sighting: Sighting | None
-    """The last in which the board was found. None without a camera and a calibration."""
+    """The last sighting in which the board was found. None without a camera and a calibration."""
     placed: tuple[Fish, ...]
     standing: tuple[str, ...]
     """The fish that stand on the track."""
@@ -71,7 +71,7 @@ class UseCalibration:
 class UseChoices:
     options: Options
     fish: tuple[str, ...] | None
-    """The box, where no camera knows it."""
+    """The fish in the box, if the family's choice decides them and no calibration does."""
 
 
 Action = Command | Event | UseCalibration | UseChoices | Outcome

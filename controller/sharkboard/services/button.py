@@ -20,7 +20,7 @@ CLOSE_TO_THE_MARK = 1.5
 
 
 class ButtonControl(Service):
-    """A press while the shark runs never comes here: it drops the pin from the button's own thread."""
+    """Handles presses while the shark stands. While it runs, the button's own thread stops the motor."""
 
     def __init__(
         self,

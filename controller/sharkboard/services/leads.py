@@ -23,14 +23,14 @@ class Leads:
         self._steps: dict[str, int] = {}
 
     def escape(self, move: Moved) -> Json:
-        """What to store with a move, before `see` is shown the place that it led to."""
+        """The lead that a fish had just before this move. Call it before `see` gets the fish's new place."""
         forwards = move.steps > self._steps.get(move.fish, 0) and not move.shoved
         self._steps[move.fish] = move.steps
         lead = self._standing.pop(move.fish, None)
         return {"lead": round(lead, 1), "seconds": self._seconds} if forwards and lead is not None else {}
 
     def see(self, snapshot: Snapshot) -> Json | None:
-        """A sample, if one is due."""
+        """Returns a LEADS event for the game's record, if one is due."""
         chase, sighting, track = snapshot.chase, snapshot.sighting, snapshot.equipment.track
         if not (snapshot.phase is Phase.PLAYING and chase and track and sighting and sighting.shark):
             self._standing.clear()

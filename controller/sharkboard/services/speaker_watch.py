@@ -35,7 +35,7 @@ class SpeakerWatch(Service):
 
     @property
     def obstacle(self) -> Problem | None:
-        """With no speaker at all, a countdown would go unheard."""
+        """Blocks a start if the chosen phone is lost and nothing else would play the countdown."""
         lost = self.remote.seat and not self.remote.plays
         return SPEAKER_LOST if lost and not self._own_speaker_is_heard else None
 
@@ -50,7 +50,7 @@ class SpeakerWatch(Service):
         self.remote.choose(seat, phone)
 
     def release(self, snapshot: Snapshot, phone: int) -> Actions:
-        """For a phone that has been unpaired."""
+        """Stops using a phone as the speaker, when it has been unpaired."""
         if phone == self.remote.phone:
             if self.remote.plays:
                 yield from self._pause_if_unheard(snapshot)
@@ -66,7 +66,7 @@ class SpeakerWatch(Service):
 
     @property
     def _own_speaker_is_heard(self) -> bool:
-        """A Pi's own socket opens whether or not anything is plugged into it."""
+        """A Pi's built-in socket counts only if it was chosen, since it opens with nothing plugged in."""
         if (speaker := self._announcer.speaker) is None:
             return False
         state = speaker.state

@@ -38,7 +38,7 @@ class Electrics:
     ) -> None:
         self.toy = toy or Toy()
         self.turns = 0.0
-        """Of the cam."""
+        """Turns of the cam that moves the shark, at one for each space."""
         self.settings = settings
         self.fault = fault
         self.charge = charge

@@ -12,22 +12,22 @@ _IDLE_LOAD = 0.6
 
 
 class Gait:
-    """The steady one."""
+    """A shark that swims steadily."""
 
     def advance(self, turns: float) -> float:
-        """In spaces."""
+        """The spaces covered after so many turns."""
         return turns
 
     def turns_at(self, advance: float) -> float:
-        """When it first has come so far."""
+        """The inverse of `advance`: the turns after which it first has come so far."""
         return advance
 
     def rearing(self, turns: float) -> float:
-        """From 0, flat on the board, to 1."""
+        """How far the head is raised: from 0, flat on the board, to 1."""
         return 0.0
 
     def load(self, turns: float) -> float:
-        """On the motor, as a share of the mean."""
+        """The load on the motor, as a share of its mean."""
         return 1.0
 
 

@@ -55,7 +55,7 @@ class Limb:
 
     @property
     def home(self) -> Point:
-        """Out of the picture."""
+        """Where the limb rests, outside the picture."""
         radius, height = _HOME
         return Point(
             radius * math.cos(self.seat), radius * math.sin(self.seat), 1 if self.is_head else height

@@ -24,7 +24,7 @@ class Mount:
     size: tuple[int, int] = (640, 480)
     distance: float = 4.2
     tilt: float = 0.16
-    """From straight down."""
+    """The angle between its line of sight and straight down."""
     bearing: float = -math.pi / 2
     """The side of the table on which it stands."""
     roll: float = 0.0
@@ -67,7 +67,7 @@ class Look:
     dotted_die: bool = False
     """One die has a dot in each spot."""
     sleeves: tuple[Colour, ...] = ((60, 58, 190), (96, 84, 72), (50, 180, 220), (160, 96, 48), (84, 140, 70))
-    """Of the four players and the thrower, as are `skins`."""
+    """The sleeves of the four players and the thrower. `skins` has the same order."""
     skins: tuple[Colour, ...] = (
         (160, 186, 232), (84, 116, 164), (178, 196, 238), (120, 160, 210), (148, 176, 224),
     )  # fmt: skip

@@ -25,10 +25,10 @@ def seat_family(loop: Loop, rig: SimulatedRig) -> None:
 
 
 def play_out(loop: Loop, start: Start) -> None:
-    """To its last word. The simulated family asks for each round of a match."""
+    """Plays a game, or every round of a match, until its last words have been said."""
     _play_round(loop, start)
     while loop.game.awaits_next_round:
-        _play_round(loop, replace(start))
+        _play_round(loop, replace(start))  # A copy, since the rig lays out a table for each new object.
 
 
 def _play_round(loop: Loop, start: Start) -> None:

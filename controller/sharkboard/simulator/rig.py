@@ -96,7 +96,7 @@ class SimulatedRig(Rig):
         return self._now, [self._handled(self.frames.see(frame, busy))]
 
     def wait(self, busy: bool, woken: threading.Event) -> None:
-        """Simulated time goes by steps, so commands must not hurry it."""
+        """Ignores `woken`: each step advances the simulated clock, so commands would speed it up."""
         # After a hold-up it goes on at the usual speed, and does not race to catch up.
         now, slack = self._now / self._simulation.speed, IDLE_STEP_SECONDS / self._simulation.speed
         self._real_origin = max(self._real_origin, time.monotonic() - now - slack)
@@ -134,13 +134,13 @@ class SimulatedRig(Rig):
         return answers
 
     def _handled(self, sighting: Sighting) -> Sighting:
-        """Laying out takes hands. Without them the shark would seem to set off, and a fish to be missed."""
+        """Shows hands just after a new layout, or the pieces' jump would look like a start or a lost fish."""
         if self._now - self._laid_out_at >= HANDLING_SECONDS:
             return sighting
         return replace(sighting, pieces=(), hands=True, view=_HandsEverywhere())
 
     def _finish_showing(self) -> None:
-        """Whoever taps Next may be quicker than the simulated grown-up, whose work then takes no time."""
+        """Fast-forwards the placing of the fish, for a user who taps Next before it is done."""
         while self.table.showing:
             self.advance(busy=True)
         for _ in range(round(LAST_LOOK_SECONDS / BUSY_STEP_SECONDS)):

@@ -84,7 +84,7 @@ class Toy:
 
     @property
     def shark_length(self) -> float:
-        """In spaces."""
+        """The shark's length in spaces."""
         return self.on_the_board(self.shark.arc, 0.0)[0] / self.space_angle
 
     def on_the_board(self, back: float, sideways: float) -> tuple[float, float]:

@@ -39,7 +39,7 @@ class Stand(NamedTuple):
     skew: float
     touched_from: float
     covered_from: float
-    """With `touched_from`, what `Toy.bite` gives."""
+    """Where the mouth first touches the fish and where it covers it, in spaces from its middle."""
 
     def covered(self, mouth: float) -> float:
         """Negative before the mouth touches the fish, and 1 when it has just covered it wholly."""
@@ -81,7 +81,7 @@ class World:
         self.now = now
         self.mouth = mouth
         self.turns = 0.0
-        """Of the cam."""
+        """Turns of the cam that moves the shark, at one for each space."""
         self.drive = 0.0
         """The shark's speed, as a share of its usual one."""
         self.pose = Pose()

@@ -58,7 +58,7 @@ class Announcer:
         return replace(own, output=OUTPUT, problem=None) if self.remote.plays else own
 
     def free(self, now: float) -> bool:
-        """Words could begin at once."""
+        """Whether nothing is being said or waits to be."""
         return not self._in_mid_line(now) and not self._waiting
 
     def speaking(self, now: float) -> bool:
@@ -75,7 +75,7 @@ class Announcer:
         phase: Phase = Phase.IDLE,
         gaps: Mapping[str, float] | None = None,
     ) -> Said | None:
-        """`gaps` is from `gaps_ahead`."""
+        """Queues the events' words, and returns the line that begins now. `gaps` is from `gaps_ahead`."""
         for event in events:
             self._queue_words_for(event, now)
         self._waiting = [(at, line) for at, line in self._waiting if now - at <= line.max_age]

@@ -32,7 +32,7 @@ _CARD = "MODEL_CARD"
 class Download:
     done: int = 0
     total: int = 0
-    """In bytes. 0 until the collection has answered."""
+    """Both are in bytes, and 0 until the collection has answered."""
     licence: str = ""
     """The voice's model card, which names its sources and their licence."""
 
@@ -108,7 +108,7 @@ def _save(address: str, path: Path, file: _File) -> Iterator[int]:
 
 
 def _read(address: str, max_bytes: int) -> Iterator[bytes]:
-    """HF_ENDPOINT names a mirror, as it does for the hub's own clients."""
+    """Downloads a file in chunks. HF_ENDPOINT names a mirror, as it does for the hub's own clients."""
     url = f"{os.environ.get('HF_ENDPOINT', HUB).rstrip('/')}/{COLLECTION}/{quote(address)}"
     # Python's own store is empty on a Mac, and lacks what a school or an employer has added.
     trust = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

@@ -26,7 +26,7 @@ class Line:
     parts: Parts
     """Each part is one clip."""
     topic: str | None = None
-    """Only of a line that belongs to the moment. It yields to the others, and to a newer one on its topic."""
+    """Set for a line that soon goes stale. Other lines go first, and a newer one on its topic replaces it."""
     max_age: float = math.inf
     """Seconds after which it is no longer worth saying."""
     shown: str | None = None
@@ -87,7 +87,7 @@ class Phrasebook:
         return (f"{name}!",) if name else ()
 
     def introduction(self, address: str, code: str) -> Line:
-        """Sign by sign, and the code twice."""
+        """Spells out the page's address, and then the pairing code twice."""
         say = self.language.phrase
         marks = {".": say("dot"), ":": say("colon")}
         spelled = [marks.get(letter, letter) for letter in address]
@@ -172,7 +172,7 @@ class Phrasebook:
 
 
 def name_key(words: str) -> str:
-    """Of a name's recording. It is a file's name, and follows the child from fish to fish."""
+    """The file name for the recording of a player's name. It does not depend on which fish they play."""
     return f"{NAME_PREFIX}{hashlib.sha256(words.casefold().encode()).hexdigest():.12}"
 
 

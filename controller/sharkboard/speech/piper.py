@@ -31,7 +31,7 @@ NO_PIPER = Problem(
 
 
 def has_piper() -> bool:
-    """Without importing it, which is slow and is left to the worker."""
+    """Whether Piper is installed. Importing it is slow, and is left to the worker."""
     return find_spec("piper") is not None
 
 
@@ -39,7 +39,7 @@ class Piper:
     def __init__(self, model: Path, folder: Path) -> None:
         """`folder` is for this voice's clips alone."""
         self.clips: dict[str, Samples] = {}
-        """By their words. It fills in the background."""
+        """The finished clips, by their words. A background thread adds to them."""
         self.problem: Problem | None = None
         self._model, self._folder = model, folder
         self._lock = threading.Lock()
@@ -98,7 +98,7 @@ class Piper:
 
 
 def _synthesise(model: Path, phrases: Sequence[str]) -> Generator[tuple[str, Samples], None, None]:
-    """In a process of its own, so that the model shares neither the loop's interpreter nor its memory."""
+    """Runs Piper in a subprocess, so that the model shares neither the loop's interpreter nor its memory."""
     if not phrases:
         return
     command = [sys.executable, "-P", "-m", "sharkboard.speech.piper_worker", str(model.absolute())]

@@ -15,7 +15,7 @@ from sharkboard.protocol.audio import SAMPLE_RATE, SILENCE, Output, Samples
 from sharkboard.protocol.errors import SharkboardError
 
 OUTPUT = Output("phone", "a phone or television", "phone")
-HOLD_SECONDS = 1.0  # of a fetch that has nothing to get
+HOLD_SECONDS = 1.0  # how long a fetch waits for a cue
 LOST_SECONDS = 3.0  # with no fetch, or past the end of words that are not confirmed
 MAX_CUES = 32
 NOBODY = ""
@@ -41,7 +41,7 @@ class RemoteSpeaker:
         """The sound goes to it."""
         self._cues: deque[Cue] = deque(maxlen=MAX_CUES)
         self._unconfirmed: dict[Cue, float] = {}
-        """When each would end, if it had begun at once."""
+        """The words that the page has yet to confirm, and when each would end if it had begun at once."""
         self._fetched_at = -math.inf
         self._changed = threading.Condition()
 
@@ -55,7 +55,7 @@ class RemoteSpeaker:
             return self.clock() - min([self._fetched_at, *self._unconfirmed.values()]) <= LOST_SECONDS
 
     def choose(self, seat: str, phone: int | None = None) -> None:
-        """This and `give_up` forget the words that are owed, so no countdown may be waiting for them."""
+        """This and `give_up` drop unconfirmed words, so the caller must first pause any countdown."""
         with self._changed:
             self.give_up()
             self.seat, self.phone, self.plays = seat, phone, seat != NOBODY

@@ -30,7 +30,7 @@ class Suspense:
         """No effect may sound now, and one that has begun must end."""
         self._cued: tuple[Effect, float] | None = None
         self._min_gaps: dict[str, float] = {}
-        """Of each fish, since it last moved."""
+        """The closest that the mouth has come to each fish since it last moved."""
         self._nearest = math.inf
         self._beat_at = -math.inf
 
@@ -53,7 +53,7 @@ class Suspense:
         self._nearest = min(gaps.values(), default=math.inf) if playing else math.inf
 
     def cue(self, effect: Effect, now: float) -> None:
-        """For the next silence, if that comes soon enough. Nothing displaces a fanfare."""
+        """Queues an effect for the next silence, if that comes soon enough. Nothing displaces a fanfare."""
         if not self._cued or self._cued[0] != "fanfare":
             self._cued = effect, now + MAX_AGE[effect]
 

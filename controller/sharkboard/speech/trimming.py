@@ -24,7 +24,7 @@ MARGIN_STEPS = 3
 
 
 def trim_to_speech(clip: Samples) -> Samples:
-    """Raises RefusedError if there is none."""
+    """The part of the clip that holds the voice. Raises RefusedError if there is none."""
     level, periodicity = _measure(np.pad(clip / 32768, (STEP, 5 * STEP)))
     if sliding_window_view(level, 4).min(axis=1).max() < SILENT:
         raise RefusedError("sound_silent", "The recording is silent. Record it again, closer to the phone.")

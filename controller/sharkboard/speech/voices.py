@@ -67,7 +67,7 @@ class Voices:
         return NaturalVoice(files.name, "preparing" if piper.to_make else "ready", download, problem)
 
     def install(self, language: Language, then: Callable[[], None]) -> None:
-        """In the background, unless it is under way. `then` is called once it has come."""
+        """Fetches the voice in the background, unless that is under way. `then` is called on success."""
         with self._lock:
             if language.code not in self._fetching:
                 self._fetching[language.code] = Download()

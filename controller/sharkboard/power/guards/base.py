@@ -15,14 +15,14 @@ CAMERA_LAG_SECONDS = 1.0
 class Moment:
     t: float
     seconds: float
-    """Since the moment before."""
+    """The time since the previous moment."""
     on: bool
     switched: float
     """Seconds since the motor went on or off."""
     amps: float | None
-    """Less the converter's offset. None without a shunt, or without a new reading."""
+    """The motor's current, corrected for the converter's offset. None without a shunt or a new reading."""
     progress: Progress
-    """By camera, up to and including this moment."""
+    """How the camera has seen the shark move, up to and including this moment."""
     stall_amps: float
 
 
@@ -36,10 +36,10 @@ class Guard:
         raise NotImplementedError
 
     def rearm(self) -> None:
-        """At each start by a person, and for the erratic guard also at its own restart."""
+        """Called at each start by a person, and for the erratic guard also at its own restart."""
         self.evidence = 0.0
 
     def weigh(self, suspect: bool, moment: Moment) -> float:
-        """Seconds for the fault less seconds against it, so that ripple neither trips nor clears a guard."""
+        """Counts seconds up while `suspect`, else down, so ripple neither trips nor clears a guard."""
         self.evidence = max(self.evidence + (moment.seconds if suspect else -moment.seconds), 0.0)
         return self.evidence

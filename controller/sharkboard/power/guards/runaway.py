@@ -10,7 +10,7 @@ CURRENT_SECONDS = 0.75
 MOVEMENT_SECONDS = 5.0
 """Longer than a hand takes to push the shark back to the start line."""
 LATEST_ALARM_SECONDS = 10.0
-"""By camera alone, for a stepping shark that rests at both ends of that time."""
+"""The longest that the alarm takes by camera alone, when a stepping shark rests at both ends."""
 
 
 class RunawayGuard(Guard):

@@ -13,9 +13,9 @@ from sharkboard.settings.power import MotorSettings
 
 MIN_AMPS, UNLEARNED_AMPS = 0.35, 0.75
 MAX_MOTOR_OHMS = 3.9
-"""That of the weakest motor, with its wiring."""
+"""The resistance of the weakest motor, with its wiring."""
 SAG_VOLTS = 0.5
-"""More than that motor's stall pulls a tired pack down by."""
+"""An upper limit on how far a tired pack's voltage drops when that motor stalls."""
 SECONDS = 0.25
 
 

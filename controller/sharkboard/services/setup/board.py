@@ -81,7 +81,7 @@ class Board(Service):
             self._refused = str(error)
 
     def use(self, calibration: Calibration) -> Actions:
-        """Refused unless between games."""
+        """Puts a calibration into use. The loop refuses that during a game."""
         yield UseCalibration(calibration)
         self._waiting = None
         self.revision += 1
@@ -108,7 +108,7 @@ class Board(Service):
         }
 
     def correct(self, asked: Correction, submit: Callable[[Job], None]) -> None:
-        """In the caller's thread. `submit` returns once the job is done."""
+        """Applies and saves a correction, in the caller's thread. `submit` must wait for its job."""
         with self._correcting:
             new = apply_correction(self._calibration(), asked)
             submit(lambda _: self.use(new))

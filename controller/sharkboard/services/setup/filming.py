@@ -46,7 +46,7 @@ class Filming:
         self.outcome: Calibration | Problem | None = None
         """What was learned and saved, or the cause of its failing."""
         self.picture: bytes | None = None
-        """Of a failure, as JPEG."""
+        """A JPEG of what was understood, if the learning failed."""
         self._frames: queue.Queue[Frame] = queue.Queue(MAX_QUEUED_FRAMES)
         self._due = -math.inf
         self._cut, self._dropped = self.film is not None, False
@@ -54,7 +54,7 @@ class Filming:
         self._thread.start()
 
     def add(self, frame: Frame) -> None:
-        """In vision's thread."""
+        """Called in vision's thread with each frame."""
         if frame.t < self._due or self._cut or self.outcome:
             return
         self._due = frame.t + FRAME_SECONDS

@@ -49,7 +49,7 @@ class Setup(Service):
         frame_timeout: float,
         still_seconds: float,
     ) -> None:
-        """Seconds that a frame may wait for the learning, and that the shark may stand beyond a rest."""
+        """A frame waits `frame_timeout` for the learning. A shark may stand `still_seconds` beyond a rest."""
         self._frames, self._board, self._preferences = frames, board, preferences
         self._frame_timeout, self._max_stand_seconds = frame_timeout, LAP_REST_SECONDS + still_seconds
         self.stage: Stage | None = None
@@ -177,7 +177,7 @@ class Setup(Service):
         return [SetupStep(snapshot.now, stage, self._preferences.choices.fish)] if stage else []
 
     def _save(self, calibration: Calibration, corrected: Calibration | None = None) -> Calibration:
-        """In the learning's thread. The fish keep the order in which the family passes the dice."""
+        """Runs in the learning's thread. The fish keep the order in which the family passes the dice."""
         if corrected:
             calibration = with_corrections_of(corrected, calibration)
         if set(chosen := self._preferences.choices.fish) == set(calibration.fish):
@@ -267,7 +267,7 @@ class Setup(Service):
 
 
 def _cause(events: Sequence[Event]) -> Problem:
-    """Whatever ends or refuses a run says so in the same step, unless a person stopped it."""
+    """Why a run has just ended or been refused: the step's last notice, or else that a person stopped it."""
     return next((event.problem for event in reversed(events) if isinstance(event, Notice)), STOPPED)
 
 

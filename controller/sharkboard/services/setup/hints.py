@@ -15,7 +15,7 @@ class Hints:
     pointers: Pointers = field(default_factory=Pointers)
 
     def updated(self, asked: SetupAction) -> "Hints":
-        """The centre and the nose hold for the next try. Fish are pointed out anew, which undoes a slip."""
+        """Adds new hints. Centre and nose are kept, but fish are not, so a wrong tap can be undone."""
         before = self.pointers
         hints = Hints(
             None if "spaces" in asked.auto else asked.spaces or self.spaces,
