@@ -95,7 +95,7 @@ def part_of(name: str) -> Part | None:
     return None
 
 
-def fault_of(part: Part, path: Path) -> SharkboardError | None:
+def check_part(part: Part, path: Path) -> SharkboardError | None:
     try:
         part.check(path)
     except UnusableFileError as error:
@@ -183,7 +183,7 @@ def _add(archive: zipfile.ZipFile, name: str, part: Part, path: Path, transferre
         transferred.notes.append(f"Left out: {path} cannot be read ({error.strerror}). Check its rights.")
         return
     with source:
-        if fault := fault_of(part, path):
+        if fault := check_part(part, path):
             transferred.notes.append(f"Left out: {fault}")
             return
         with archive.open(name, "w", force_zip64=part is HISTORY) as member:

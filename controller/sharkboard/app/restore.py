@@ -19,7 +19,7 @@ from sharkboard.app.backup import (
     Part,
     Transferred,
     calibration_place,
-    fault_of,
+    check_part,
     part_of,
 )
 from sharkboard.devices import power_file
@@ -101,7 +101,7 @@ def _extract(backup: Path, bundle: Bundle, folder: Path) -> Files:
 
 
 def _check(backup: Path, files: Files, folder: Path) -> None:
-    faults = (fault_of(part, path) for part, path in files.values())
+    faults = (check_part(part, path) for part, path in files.values())
     if fault := next(filter(None, faults), None):
         cause = str(fault).replace(f"{folder}/", "").split(". ")[0].rstrip(".")
     elif SETTINGS in files and not _may_hold_a_calibration(place := calibration_place(files[SETTINGS][1])):
@@ -155,7 +155,7 @@ def _copy(path: Path, place: Path) -> None:
 
 def _merge(part: Part, path: Path, place: Path, kept: Path, transferred: Transferred) -> None:
     """Merges a restored file into the existing one. If that is damaged, it is moved to `kept` first."""
-    if place.exists() and (fault := fault_of(part, place)) and fault.kind == "storage_damaged":
+    if place.exists() and (fault := check_part(part, place)) and fault.kind == "storage_damaged":
         kept.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(place, kept)
     if part.merge:

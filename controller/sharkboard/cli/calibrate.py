@@ -186,7 +186,9 @@ def _learn(
     learning.check_request(count, colours, pointers)
     with open_film(video, camera, settings.camera) as film:
         frames = (
-            with_progress(film, PER_SECOND) if isinstance(film, VideoFile) else _guided(from_camera(film))
+            with_progress(film, PER_SECOND)
+            if isinstance(film, VideoFile)
+            else _until_enter(from_camera(film))
         )
         return learning.calibrate(frames, count, colours, pointers)
 
@@ -203,7 +205,7 @@ def _show_failure(error: SetupError, path: Path | None, *, rescuable: bool) -> s
     return f" What was seen is drawn in {path}.{rescue}"
 
 
-def _guided(frames: Iterator[Frame | None]) -> Iterator[Frame]:
+def _until_enter(frames: Iterator[Frame | None]) -> Iterator[Frame]:
     print(
         "Filming. Let the shark swim once round the empty board, and stop it.",
         "Put the fish on their start spaces.",

@@ -40,7 +40,7 @@ def daemon(
     settings_file: SettingsFile = None,
 ) -> None:
     """Own the devices, serve the page and play game after game. The other commands are its clients."""
-    listen = typed_address(listen)
+    listen = check_listen_option(listen)
     if (speed != 1 or new_table) and not simulate:
         raise SharkboardError("--speed and --new-table are for the simulated table. Add --simulate.")
     if not MIN_SPEED <= speed <= MAX_SPEED:
@@ -66,7 +66,7 @@ def run_table(api: Api, settings_file: Path | None, log: bool = True) -> None:
     api.table.loop.run()
 
 
-def typed_address(typed: str | None) -> str | None:
+def check_listen_option(typed: str | None) -> str | None:
     try:
         return None if typed is None else check_listen(typed)
     except ValueError as error:

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from sharkboard.app.hosting import choose_table, host
-from sharkboard.cli.daemon import Listen, typed_address
+from sharkboard.cli.daemon import Listen, check_listen_option
 from sharkboard.cli.local_game import say_if_simulated
 from sharkboard.cli.options import Seed, Spoken
 from sharkboard.cli.watch import watch_game
@@ -15,7 +15,7 @@ from sharkboard.web.opening import LOOPBACK, open_page
 
 def demo(listen: Listen = None, seed: Seed = None, language: Spoken = None) -> None:
     """Play one simulated game, and show it on the page too."""
-    listen = typed_address(listen)
+    listen = check_listen_option(listen)
     settings, simulation = choose_table(None, language, True, seed)
     with (
         tempfile.TemporaryDirectory() as folder,

@@ -12,7 +12,7 @@ import typer
 from wakepy import keep
 
 from sharkboard.app import hosting
-from sharkboard.cli.daemon import Listen, run_table, typed_address
+from sharkboard.cli.daemon import Listen, check_listen_option, run_table
 from sharkboard.cli.options import AsJson, SettingsFile, Spoken
 from sharkboard.cli.output import print_json
 from sharkboard.cli.pair import show_qr_code
@@ -43,7 +43,7 @@ def host(
     as_json: AsJson = False,
 ) -> None:
     """Play on a real board with this computer and a phone. Shows the QR code to scan."""
-    listen, language = typed_address(listen), language and language_code(language)
+    listen, language = check_listen_option(listen), language and language_code(language)
     settings = _settings_for(camera, settings_file)
     with (
         open_listener(listen or settings.web.listen, EVERYWHERE, any_port=True) as listener,

@@ -106,7 +106,7 @@ class _Take:
     clip: ClipWriter
     began: float
     running: bool = True
-    trouble: str | None = None
+    failure: str | None = None
     """Why the film is not complete."""
 
     @property
@@ -116,11 +116,11 @@ class _Take:
     def film(self, camera: LiveCamera) -> None:
         while self.running:
             if self.now > 60 * MAX_MINUTES:
-                self.running, self.trouble = False, f"A recording ends after {MAX_MINUTES} minutes."
+                self.running, self.failure = False, f"A recording ends after {MAX_MINUTES} minutes."
             elif frame := camera.newest(STALE_SECONDS):
                 self.clip.write(frame)
             elif self.running:  # Ctrl-C ends rpicam-vid too.
-                self.trouble = self.trouble or camera.trouble()
+                self.failure = self.failure or camera.trouble()
 
 
 @contextmanager
@@ -143,8 +143,8 @@ def _record_set_up(camera: LiveCamera, folder: Path, board: BoardSettings, dice:
         print("Recording. Let the shark swim once round, and stop it.")
         print(f"Put the fish on their start spaces, one by one: {', '.join(board.fish)}.")
         input(("Throw the dice once. " if dice else "") + "Take your hands away, and press Enter. ")
-    if take.trouble:
-        raise SharkboardError(f"The set-up was not recorded whole. {take.trouble} Then record it again.")
+    if take.failure:
+        raise SharkboardError(f"The set-up was not recorded whole. {take.failure} Then record it again.")
     draft.replace(folder / "setup.mp4")
     _save(folder / "table.json", spaces=board.spaces, fish=board.fish, dice=dice)
 
@@ -163,8 +163,8 @@ def _record_game(camera: LiveCamera, folder: Path, fish: Sequence[str], draw_sec
             ending = error
             print()
     eaten, decided = notes.eaten, notes.decided
-    if take.trouble or decided is None:
-        print(f"{take.trouble or 'The game was not decided.'} {name}.mp4 is kept, with no truth file.")
+    if take.failure or decided is None:
+        print(f"{take.failure or 'The game was not decided.'} {name}.mp4 is kept, with no truth file.")
     else:
         winner = next((one for one in players if eaten.get(one, math.inf) > decided + draw_seconds), None)
         bites = [{"fish": one, "t": t} for one, t in eaten.items() if one != winner]

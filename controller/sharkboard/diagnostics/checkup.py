@@ -48,7 +48,7 @@ def check_all(
         settings = load_settings(file)
     except SharkboardError as error:
         # Without the settings no pin is known, and a guess could drive the wrong one.
-        return DEVICES, _complete([failed("settings", "bad-settings", str(error)), check_supply()])
+        return DEVICES, _for_every_part([failed("settings", "bad-settings", str(error)), check_supply()])
     found, unsaved = [passed("settings", str(file or settings_file() or "No file: the defaults."))], None
     try:
         with open_bench(file, simulate, fault, moves=move, real=True) as bench:
@@ -60,12 +60,14 @@ def check_all(
         found.append(failed(error.part, name, str(error)))
     daemon = None if simulate else running_daemon()
     if simulate or (daemon and daemon["simulated"]):
-        return SIMULATION, _complete(found, "Not checked in a simulation.")
+        return SIMULATION, _for_every_part(found, "Not checked in a simulation.")
     found += [*_check_surroundings(settings, daemon, unsaved, timed), check_supply()]
-    return Source("daemon") if daemon else DEVICES, _complete(found)
+    return Source("daemon") if daemon else DEVICES, _for_every_part(found)
 
 
-def _complete(found: list[Finding], why_not: str = "Not checked, for the fault above.") -> list[Finding]:
+def _for_every_part(
+    found: list[Finding], why_not: str = "Not checked, for the fault above."
+) -> list[Finding]:
     return [
         finding
         for part in PARTS

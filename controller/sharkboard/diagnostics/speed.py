@@ -21,7 +21,7 @@ MAX_FRAME_SECONDS = 0.22
 """The newest sighting is up to two such times old, and one of 0.45 s stops the motor."""
 FRAMES, MAX_SECONDS = 20, 4.0
 MIN_FPS = 8
-APART_SECONDS = 0.25
+FRAME_GAP_SECONDS = 0.25
 """Vision may pass over frames that are closer together."""
 ARM_COLOUR = (120, 150, 205)
 SAMPLE_CALIBRATION, SAMPLE_PICTURE = (
@@ -75,7 +75,7 @@ def _with_an_arm(picture: Array) -> Iterator[Frame]:
     for number in count(1):
         hand = round(width * (0.3 + 0.4 * number / FRAMES)), round(0.7 * height)
         image = cv2.line(picture.copy(), (width // 2, height), hand, ARM_COLOUR, height // 12)
-        yield Frame(number * APART_SECONDS, image)
+        yield Frame(number * FRAME_GAP_SECONDS, image)
 
 
 def _simulated_table(camera: CameraSettings) -> tuple[Calibration, Array]:

@@ -98,7 +98,7 @@ class Chase:
                 return []
             return self.throws.thrown(call.t, call.colours, self.played.at(call.t), self._swum(call.t))
         if isinstance(call, Moved):
-            return self.throws.stepped(call, self._in_play) if call.fish in self.round.alive else []
+            return self.throws.apply_move(call, self._in_play) if call.fish in self.round.alive else []
         self.disputes.apply_call(call, counts=self._can_bite(call.t))
         return []
 

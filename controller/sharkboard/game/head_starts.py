@@ -14,12 +14,12 @@ def head_starts(options: Options, equipment: Equipment) -> dict[str, int]:
     """Spaces for each fish with a head start. On a short track, the part that `young` adds is cut first."""
     longest = max_head_start(equipment)
     own = {fish: min(options.head_start.get(fish, 0), longest) for fish in equipment.fish}
-    shared = min(_way_to(YOUNG_START, equipment), longest - max(own.values())) if options.young else 0
+    shared = min(_spaces_up_to(YOUNG_START, equipment), longest - max(own.values())) if options.young else 0
     return {fish: spaces + shared for fish, spaces in own.items() if spaces + shared}
 
 
 def max_head_start(equipment: Equipment) -> int:
-    return _way_to(MAX_START, equipment)
+    return _spaces_up_to(MAX_START, equipment)
 
 
 def check_head_starts(options: Options, equipment: Equipment) -> None:
@@ -30,7 +30,7 @@ def check_head_starts(options: Options, equipment: Equipment) -> None:
         raise RefusedError("head_start_too_long", message, most=longest)
 
 
-def _way_to(share: float, equipment: Equipment) -> int:
+def _spaces_up_to(share: float, equipment: Equipment) -> int:
     track = equipment.track
     spaces = track.spaces if track else equipment.spaces
     foremost = max(track.starts.values()) if track else round(USUAL_START * spaces)

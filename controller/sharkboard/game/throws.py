@@ -92,7 +92,7 @@ class Throws:
         self._must_pass = self._options.pass_dice and self._options.dice == "camera"
         return [self.last]
 
-    def stepped(self, call: Moved, in_play: bool) -> list[Event]:
+    def apply_move(self, call: Moved, in_play: bool) -> list[Event]:
         spaces, self.steps[call.fish] = call.steps - self.steps[call.fish], call.steps
         events: list[Event] = [call]
         if call.shoved or spaces <= 0:

@@ -87,7 +87,7 @@ class LevelFilter:
                 one for one in reversed(slots) if one.loaded == newest.loaded and one.volts > NO_PACK_VOLTS
             )
             latest = list(islice(alike, SPARSE_SLOTS))[::-1]
-            if seconds >= LONE_SECONDS and _is_likely([*alike][::-1] + latest, seconds):
+            if seconds >= LONE_SECONDS and _is_plausible([*alike][::-1] + latest, seconds):
                 return [newest]
             if len(latest) == SPARSE_SLOTS:
                 return latest
@@ -103,7 +103,7 @@ class LevelFilter:
         self._pooled.clear()
 
 
-def _is_likely(slots: list[_Slot], seconds: float) -> bool:
+def _is_plausible(slots: list[_Slot], seconds: float) -> bool:
     """Whether the newest slot's voltage is plausible: no big jump, and close to a recent one."""
     steps = [abs(slots[-1].volts - slot.volts) for slot in slots[:-1]]
     near = LIKELY_VOLTS + LIKELY_VOLTS_A_SECOND * seconds

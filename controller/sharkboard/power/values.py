@@ -46,10 +46,10 @@ class PackState(StrEnum):
 
     @property
     def alert(self) -> Alert | None:
-        return _NOTICES.get(self)
+        return _ALERTS.get(self)
 
 
-_NOTICES = {
+_ALERTS = {
     PackState.LOW: Alert.BATTERY_LOW,
     PackState.FLAT: Alert.BATTERY_FLAT,
     PackState.NO_PACK: Alert.NO_PACK,

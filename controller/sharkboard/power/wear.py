@@ -80,7 +80,7 @@ class Wear:
         )
         return MotorRecord(
             since=self._record.since,
-            baseline=(*baseline, run) if healthy and _is_wanted(run, baseline) else baseline,
+            baseline=(*baseline, run) if healthy and _baseline_needs(run, baseline) else baseline,
             weeks=tuple(weeks[day] for day in sorted(weeks)),
         )
 
@@ -89,7 +89,7 @@ def ratio(now: float | None, before: float | None) -> float | None:
     return now / before if now and before and now > 0 < before else None
 
 
-def _is_wanted(run: Run, baseline: Sequence[Run]) -> bool:
+def _baseline_needs(run: Run, baseline: Sequence[Run]) -> bool:
     """Whether the baseline has room for this run. Each figure counts apart, as a sensor may come later."""
     for measure in MEASURES:
         mondays = [week_of(one) for one in (*baseline, run) if getattr(one, measure)]

@@ -55,7 +55,7 @@ class CameraWorker:
             phone.busy = busy
         return [self._seen.popleft() for _ in range(len(self._seen))]
 
-    def trouble(self) -> Problem | None:
+    def problem(self) -> Problem | None:
         if isinstance(self._camera, PhoneCamera):
             return self._camera.problem
         if (phone := self.phone) and (phone.holder or not self._connect):

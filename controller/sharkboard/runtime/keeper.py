@@ -49,19 +49,19 @@ class FrameKeeper:
 
     def forget_lead_in(self) -> None:
         """Called in vision's thread when vision starts afresh."""
-        self._hand_over(self._clear_lead_in)
+        self._submit(self._clear_lead_in)
 
     def add_to_setup(self, frame: Frame) -> None:
         if self.on and (setup := self.setup) and frame.t >= self._setup_due:
             self._setup_due = frame.t + SETUP_FRAME_SECONDS
-            self._hand_over(lambda: setup.add(compress(frame, None)))
+            self._submit(lambda: setup.add(compress(frame, None)))
 
     def add_watched(self, frame: Frame, observer: Observer) -> None:
         """Keeps a frame that `observer` has just seen."""
         if self.on:
-            self._hand_over(partial(self._keep, frame, self._box(frame, observer)))
+            self._submit(partial(self._keep, frame, self._box(frame, observer)))
 
-    def _hand_over(self, work: Callable[[], None]) -> None:
+    def _submit(self, work: Callable[[], None]) -> None:
         """Queues the work, and waits for the work before it, so that frames neither pile up nor get lost."""
         before, self._working = self._working, self._worker.submit(work)
         if before:

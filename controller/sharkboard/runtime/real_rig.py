@@ -28,7 +28,7 @@ from sharkvision.sources.camera import open_camera
 from sharkvision.sources.playback import Playback
 
 BUSY_STEP_SECONDS, IDLE_STEP_SECONDS = 0.02, 0.2
-UNTOUCHED_PHONE_RATE = 10
+PHONE_FPS_WITHOUT_MOTOR = 10
 WARM_UP_SECONDS = 2.5  # for the camera's exposure, and for vision to find the board
 
 
@@ -36,7 +36,7 @@ class RealRig(Rig):
     def __init__(self, settings: Settings, stack: ExitStack, tolerant: bool) -> None:
         """`stack` closes the devices. A missing one raises an error or, if `tolerant`, is a fault."""
         if settings.camera.recording:
-            settings = _untouched(settings)
+            settings = _without_motor(settings)
         self.settings, self._tolerant = settings, tolerant
         self._worker: CameraWorker | None = None
         self.drive = self._open_drive(stack)
@@ -74,7 +74,7 @@ class RealRig(Rig):
         return self.now() >= self._warm_at
 
     def camera_problem(self) -> Problem | None:
-        return self._worker.trouble() if self._worker else None
+        return self._worker.problem() if self._worker else None
 
     def _open_drive(self, stack: ExitStack) -> Drive:
         settings = self.settings
@@ -95,7 +95,7 @@ class RealRig(Rig):
             return stack.enter_context(open_drive(PowerSettings(), None))
 
 
-def _untouched(settings: Settings) -> Settings:
+def _without_motor(settings: Settings) -> Settings:
     """A recording cannot see a hand on the real table, so the motor's pin and the meter are never opened."""
     motor = MotorSettings(library=settings.motor.library)
     return settings.model_copy(update={"motor": motor, "meter": MeterSettings()})
@@ -110,5 +110,5 @@ def _connect(camera: CameraSettings, frames: Frames) -> AbstractContextManager[C
 def _phone_camera(settings: Settings) -> PhoneCamera:
     """Without a motor the phone sends fewer frames, since only the interlock needs the full rate."""
     camera = settings.camera
-    rate = min(camera.fps, UNTOUCHED_PHONE_RATE) if settings.motor.kind == "none" else camera.fps
+    rate = min(camera.fps, PHONE_FPS_WITHOUT_MOTOR) if settings.motor.kind == "none" else camera.fps
     return PhoneCamera(min(camera.width, camera.height), rate)

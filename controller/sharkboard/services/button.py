@@ -13,7 +13,7 @@ from sharkboard.services.history import HistoryRecorder
 from sharkboard.services.setup.flow import Setup
 
 HOLD_SECONDS = 2.0
-SURPRISE_SECONDS = 1.0
+LATE_PRESS_SECONDS = 1.0
 """A press this soon after the shark has stopped was meant to stop it."""
 OFFER_SECONDS = 20.0
 CLOSE_TO_THE_MARK = 1.5
@@ -52,7 +52,7 @@ class ButtonControl(Service):
         return () if at is None else self.press(snapshot, at)
 
     def press(self, snapshot: Snapshot, at: float) -> Actions:
-        phase, too_soon = snapshot.phase, at - self._halted_at < SURPRISE_SECONDS
+        phase, too_soon = snapshot.phase, at - self._halted_at < LATE_PRESS_SECONDS
         if too_soon or (snapshot.under_way and phase not in (Phase.PAUSED, Phase.DOUBT)):
             self._halted_at = max(self._halted_at, at)  # So that hammering keeps the shark still.
             return [commands.Pause()]
@@ -91,10 +91,10 @@ class ButtonControl(Service):
                 Notice(now, "offer_setup", "Press again to learn the board anew."),
             ]
         # A shark that has been put down by hand is left where it is.
-        as_it_is = len(snapshot.standing) >= min_players(snapshot.usual_options) and (
+        placed_by_hand = len(snapshot.standing) >= min_players(snapshot.usual_options) and (
             way < CLOSE_TO_THE_MARK or snapshot.way_blocked
         )
-        parks = way and snapshot.equipment.motor and not snapshot.blindness and not as_it_is
+        parks = way and snapshot.equipment.motor and not snapshot.blindness and not placed_by_hand
         return [commands.Park() if parks else commands.Start()]
 
     def _lit(self, snapshot: Snapshot) -> bool:

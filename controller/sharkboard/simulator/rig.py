@@ -86,14 +86,14 @@ class SimulatedRig(Rig):
         self.electrics.advance(self._now)
         self.table.step(self._now, self.electrics.speed)
         if self.frames is None:
-            return self._now, [self._handled(self.table.sighting())] if self._sees else []
+            return self._now, [self._with_hands(self.table.sighting())] if self._sees else []
         if self._now < self._frame_due:
             return self._now, []
         self._frame_due = self._now + BUSY_FRAME_SECONDS
         still = self.table.still and not busy
         frame = replace(self._still, t=self._now) if still and self._still else self.table.frame()
         self._still = frame if still else None
-        return self._now, [self._handled(self.frames.see(frame, busy))]
+        return self._now, [self._with_hands(self.frames.see(frame, busy))]
 
     def wait(self, busy: bool, woken: threading.Event) -> None:
         """Ignores `woken`: each step advances the simulated clock, so commands would speed it up."""
@@ -133,7 +133,7 @@ class SimulatedRig(Rig):
                 )
         return answers
 
-    def _handled(self, sighting: Sighting) -> Sighting:
+    def _with_hands(self, sighting: Sighting) -> Sighting:
         """Shows hands just after a new layout, or the pieces' jump would look like a start or a lost fish."""
         if self._now - self._laid_out_at >= HANDLING_SECONDS:
             return sighting
