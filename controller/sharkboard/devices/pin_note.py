@@ -1,4 +1,4 @@
-"""Notes which pin the motor was last given, so that it can be driven low when the settings cannot be read.
+"""Notes which pin the motor was last given, so that it can be driven low whatever the settings say now.
 
 deploy/motor-off reads the note too: it is one line, with the format's version and the pin.
 """

@@ -57,8 +57,12 @@ def halt(file: Path | None) -> tuple[Source, Finding]:
         if pin is None:
             raise
         return DEVICES, _drive_low(MotorSettings(kind="gpio", pin=pin))
-    if found.settings.motor.kind != "none":
-        return DEVICES, _drive_low(found.settings.motor)
+    motor = found.settings.motor
+    if pin and not (motor.kind == "gpio" and motor.pin == pin):
+        with suppress(PartError):  # The last run had other settings. Its pin may have another use by now.
+            _drive_low(MotorSettings(kind="gpio", pin=pin, library=motor.library))
+    if motor.kind != "none":
+        return DEVICES, _drive_low(motor)
     if answer:
         return answer
     from sharkboard.app.wiring import simulated_by_default
