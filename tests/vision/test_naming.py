@@ -34,6 +34,11 @@ def test_with_nothing_on_the_track_no_fish_is_named():
             211,
             id="a glossy orange is no warm yellow",
         ),
+        pytest.param(
+            {"red": (46, 45, 196), "yellow": (51, 192, 217), "green": (36, 154, 49), "blue": (187, 188, 44)},
+            215,
+            id="turquoise is blue",
+        ),
     ],
 )
 def test_fish_get_the_names_that_people_give_them(colours, white):

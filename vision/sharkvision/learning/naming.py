@@ -19,6 +19,8 @@ _WARMTH = 0.12
 _LAMPS = np.linspace(-2, 3, 11) * _WARMTH  # more lamps are warm than cold
 _HUE_SPREAD, _SATURATION_SPREAD, _VALUE_SPREAD = 6.0, 0.18, 0.3
 """Degrees, a share and a natural logarithm: how far plastic of one name differs, with gloss and shade."""
+_HUE_RANGES = {"green": (-35, 20), "blue": (-30, 0)}
+"""Degrees from the usual hue that have the same name: lime and emerald are green, and turquoise is blue."""
 _GLOSS = 8
 """Levels of white that a lit fish has on top of its own colour."""
 OUTLIER = 9.0
@@ -84,6 +86,7 @@ def misfits(colours: Sequence[Array], names: Sequence[str], white: float) -> Arr
     seen = np.reshape(colours, (1, -1, 1, 3)) * 255 / white * lamps
     (hue, saturation, value), (usual_hue, usual_saturation, usual_value) = _hsv(seen), _hsv(usual)
     turn = (hue - usual_hue + 180) % 360 - 180
+    turn -= turn.clip(*np.reshape([_HUE_RANGES.get(name, (0, 0)) for name in names], (-1, 2)).T)
     costs = (
         saturation * usual_saturation * (turn / _HUE_SPREAD) ** 2
         + ((saturation - usual_saturation) / _SATURATION_SPREAD) ** 2
