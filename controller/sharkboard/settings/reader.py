@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
+from pydantic.fields import FieldInfo
 
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.model import explain
 from sharkboard.protocol.paths import settings_file
 from sharkboard.settings.sections import Settings
-from sharkboard.settings.typing_slips import VERSION, Key, mend, read_text
+from sharkboard.settings.typing_slips import GROUPED, VERSION, Key, mend, read_text
 
 Defaults = dict[str, dict[str, Any]]
 """Values by section and key, in place of the usual ones."""
@@ -88,8 +89,18 @@ def _tidy(typed: dict[str, Any], model: type[BaseModel], at: Key) -> dict[str, A
                 )
             tidied[key] = _tidy(value, section, (*at, key))
         else:
+            _check_one_meaning(value, model.model_fields[key], (*at, key))
             tidied[key] = _coerce(value, kind)
     return tidied
+
+
+def _check_one_meaning(value: Any, field: FieldInfo, key: Key) -> None:
+    """A point is TOML's own decimal mark, so it is doubted only where thousands would be allowed."""
+    takes_thousands = any(getattr(limit, "le", 0) >= 1000 for limit in field.metadata)
+    if isinstance(value, str) and GROUPED.fullmatch(value) and ("," in value or takes_thousands):
+        whole, decimal = re.sub("[.,]", "", value), float(value.replace(",", "."))
+        problem = f"{key[-1]} cannot be {value!r}, whose mark may be for thousands or for decimals."
+        raise _SettingError(key, f"{problem} Write {whole} or {decimal:g}.")
 
 
 def _coerce(value: Any, kind: Any) -> Any:

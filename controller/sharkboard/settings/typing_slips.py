@@ -12,6 +12,9 @@ Key = tuple[str, ...]
 VERSION = 1
 MAX_BYTES = 64_000
 
+GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+"""Such as 1,200. It stays text, since only the reader knows whether the setting goes up to thousands."""
+
 # No pattern here backtracks, so that the time grows only with the length of a line.
 _SECTION = re.compile(r"\[([\w\s.-]++)\]\s*+(#.*)?")
 _SETTING = re.compile(r"([\w\s.-]++)[=:](.*)")
@@ -109,7 +112,7 @@ def _value(typed: str) -> str:
     bare = typed.partition("#")[0].strip()
     if found := re.fullmatch(r"\[([\w\s,.=-]++)\]", bare):  # As a list without brackets: [red, yellow]
         return json.dumps(found[1].strip(), ensure_ascii=False)
-    if found := _NUMBER.fullmatch(bare.strip("\"'")):
+    if (found := _NUMBER.fullmatch(bare.strip("\"'"))) and not GROUPED.fullmatch(found[0]):
         return found[1] + found[2].replace(",", ".")
     if not bare or bare[0] in "\"'[{":
         return typed
