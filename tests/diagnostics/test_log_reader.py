@@ -270,6 +270,31 @@ def test_a_loggers_mishap_gives_the_clean_result_and_a_note(note):
     assert note in read(MISHAPS[note])[1]
 
 
+@pytest.mark.parametrize("mark", ".,")
+@pytest.mark.parametrize(
+    ("heading", "times"),
+    [("seconds", [0, 1200, 2400]), ("seconds", [0, 900, 1213]), ("ms", [600_000, 900_000, 1_200_000])],
+)
+def test_one_mark_for_both_thousands_and_decimals_is_read_with_a_note(mark, heading, times):
+    rows, notes = read(f"{heading};volts\n" + "".join(f"{t:_};2_9\n" for t in times).replace("_", mark))
+    assert rows == [(t / (1000 if heading == "ms" else 1), Reading(2.9)) for t in times]
+    assert "may be for thousands or for decimals" in notes
+
+
+def test_thousandths_with_a_thousands_point_are_read_beside_decimal_points():
+    rows, _ = read("seconds,mV,mA\n0.5,2.900,250\n1.5,2.400,1.200")
+    assert rows == [(0.5, Reading(2.9, 0.25)), (1.5, Reading(2.4, 1.2))]
+
+
+def test_times_that_all_have_three_decimals_keep_them_with_a_note_unless_one_shows_the_mark():
+    rows, notes = read("seconds,volts\n1.200,2.9\n2.400,2.9")
+    assert [t for t, _ in rows] == [1.2, 2.4]
+    assert "'1.200' may be for thousands or for decimals. It is read as 1.2." in notes
+    assert read("seconds,volts\n0.000,2.900\n1.200,2.900") == ([(0, Reading(2.9)), (1.2, Reading(2.9))], "")
+    with pytest.raises(LogError, match=r"runs backwards.*thousands marks"):
+        read("seconds,volts\n16.5,2.9\n1.200,2.9")
+
+
 def test_a_gap_in_a_count_of_seconds_stays_in_the_times_but_is_no_running():
     text = discharge(lambda t: t + 86_400 * (t > 9000))
     assert (replayed(text).stop_at, replayed(text).pack) == (24_000 + 86_400, replayed(discharge()).pack)

@@ -60,7 +60,8 @@ class Clock:
         for row in np.flatnonzero(steps < 0)[:1]:
             raise LogError(
                 f"line {lines[row + 1]:.0f}: the clock runs backwards, by {-steps[row]:.10g} seconds. "
-                "Sort the rows if they are out of order. If the logger restarted, split the log there."
+                "Sort the rows if they are out of order. If the logger restarted, split the log there. "
+                "If the times have thousands marks, save them without."
             )
         jumps = gaps(steps) & (continuous > 0) & is_wall_clock
         self._note(jumps, steps, lines, "The cells show no break, so the clock was set, and that is undone.")

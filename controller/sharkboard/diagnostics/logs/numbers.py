@@ -1,7 +1,7 @@
 """Numbers as people and spreadsheets write them."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from math import inf, nan
 from string import ascii_letters
@@ -24,6 +24,28 @@ def thousands_mark(texts: Iterable[str]) -> str | None:
     numbers = (re.fullmatch(r"[-+−]?\d*([.,])\d+", _split_unit(text)[0]) for text in set(texts))
     decimals = {found[1] for found in numbers if found and not _GROUPED[found[1]].fullmatch(found[0])}
     return {".": ",", ",": "."}.get("".join(decimals))
+
+
+def column_mark(
+    quantity: Quantity, size: float, texts: Sequence[str], usual: str | None, notes: list[str]
+) -> str | None:
+    """A column's thousands mark. `usual` is the whole log's, but one column may have a format of its own."""
+    if own := thousands_mark(texts):
+        return own
+    numbers = [number for number, _ in map(_split_unit, texts) if re.fullmatch(r"[-+]?[\d.,]+", number)]
+    doubtful = next((number for number in numbers if re.fullmatch(r"[-+]?\d+[.,]\d{3}", number)), None)
+    reaches_thousands = quantity == "time" or size < 1
+    if not (doubtful and reaches_thousands) or (mark := doubtful[-4]) == usual:
+        return usual
+    # A format with three decimals gives every cell one mark, and no pack has just a few millivolts.
+    is_whole = quantity == "volts" or any(number.count(mark) != 1 for number in numbers)
+    thousands = mark if is_whole else usual
+    notes.append(
+        f"In the column of {quantity}, the mark in {doubtful!r} may be for thousands or for decimals. "
+        f"It is read as {_parse_digits(doubtful, thousands):g}. If that is wrong, save the column with "
+        "no thousands marks, and with two or four decimals."
+    )
+    return thousands
 
 
 def number_reader(quantity: Quantity, size: float, thousands: str | None) -> Callable[[str, str], float]:

@@ -13,7 +13,7 @@ import numpy as np
 from sharkboard.diagnostics.logs import LogError
 from sharkboard.diagnostics.logs.clock import Clock
 from sharkboard.diagnostics.logs.headings import Quantity, Role, read_heading
-from sharkboard.diagnostics.logs.numbers import number_reader, thousands_mark
+from sharkboard.diagnostics.logs.numbers import column_mark, number_reader, thousands_mark
 from sharkboard.diagnostics.logs.table import NUMBER, Table
 from sharkboard.power.replay import Floats
 from sharkboard.power.values import FLOWING_AMPS
@@ -84,7 +84,10 @@ class Log:
         head = [cells for _, cells in islice(table.rows(), SAMPLE_ROWS)]
         sample = {name: [cells[table.place(name)] for cells in head] for name in _QUANTITIES}
         usual_mark = thousands_mark(text for texts in sample.values() for text in texts)
-        marks = {name: thousands_mark(sample[name]) or usual_mark for name in _QUANTITIES}
+        marks = {
+            name: column_mark(name, table.size(name), texts, usual_mark, self.notes)
+            for name, texts in sample.items()
+        }
         clock = Clock(table.columns["time"], sample["time"][:200], marks["time"], self.notes)
         read_volts, read_amps = (
             number_reader(name, table.size(name), marks[name]) for name in _QUANTITIES[1:]
