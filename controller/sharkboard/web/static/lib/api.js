@@ -83,27 +83,30 @@ export const choose = (choices) => command("choose", choices);
  */
 export function loaded(path, draw, /** @type {string[]} */ probes = []) {
   const element = h(".live");
-  // What has been erased must go. Any other failure leaves what is on show.
-  const look = () => Promise.all(probes.map(get)).then(JSON.stringify, ({ problem }) => problem?.kind === "not_found");
+  const reload = () => load(null);
   let seen;
 
-  async function load() {
-    const probed = await look();
+  /** Draws nothing if the probes still give `known`. */
+  async function load(known) {
     try {
-      fill(element, draw(await get(path), load));
+      const answers = await Promise.all(probes.map(get));
+      const probed = JSON.stringify(answers);
+      if (probed === known) return;
+      fill(element, draw(answers[probes.indexOf(path)] ?? (await get(path)), reload));
       seen = probed;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
+      // What has been erased must go. Any other failure leaves what is on show.
+      if (known && error.problem.kind !== "not_found") return;
       fill(element, h("p.problem", error.message));
       seen = null;
     }
   }
 
-  load().then(async () => {
+  reload().then(async () => {
     while (element.isConnected && (probes.length > 0 || seen === null)) {
       await sleep(RECHECK_SECONDS);
-      const now = element.isConnected && !document.hidden && (await look());
-      if (now && now !== seen) await load();
+      if (element.isConnected && !document.hidden) await load(seen);
     }
   });
   return element;
