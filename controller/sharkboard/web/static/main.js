@@ -52,7 +52,8 @@ const TAB_OF = {
   scores: "scores",
 };
 
-function show() {
+function show(event) {
+  if (!history.state) history.replaceState({ first: !event }, ""); // For the back button. It outlasts a reload.
   const [asked, ...details] = location.hash.slice(1).split("/");
   const name = Object.keys(SCREENS).includes(asked) ? asked : "play";
   state.message = null;

@@ -52,8 +52,16 @@ export function confirming(label, question, act, options = {}) {
   return offer();
 }
 
-export const heading = (title, back = "#more", ...beside) =>
-  h(".heading", h("a.back", { href: back, "aria-label": t("back") }, icon("back")), h("h1", title), beside);
+/** To the screen before this one, or to its tab if the page was opened here. */
+function retrace() {
+  if (history.state.first) location.hash = document.querySelector(".dock [aria-current]")?.getAttribute("href") ?? "";
+  else history.back();
+}
+
+export function heading(title, { onclick = retrace, beside = null } = {}) {
+  const back = h("button.back", { type: "button", onclick, "aria-label": t("back") }, icon("back"));
+  return h(".heading", back, h("h1", title), beside);
+}
 
 export const card = (title, ...content) => h("section.card", title && h("h2", title), content);
 

@@ -108,5 +108,5 @@ export function camera() {
     (status) => status.phone_camera && !state.isCamera && { ...availability(status), refusal: state.cameraRefusal },
     (free) => (free ? offer(free) : voiceStep(aiming)),
   );
-  return [heading(t("camera.title"), "#more", stopButton()), onward(stage)];
+  return [heading(t("camera.title"), { beside: stopButton() }), onward(stage)];
 }

@@ -18,7 +18,7 @@ const kinds = ({ game, wins }) => [
 ];
 
 export const games = () => [
-  heading(t("games.title"), "#play"),
+  heading(t("games.title")),
   columns(
     card(
       t("games.which"),

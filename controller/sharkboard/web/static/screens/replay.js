@@ -24,9 +24,6 @@ export function replay(game, number) {
     const save = () => download(`games/${game}/bites/${bite.bite}/clip.mp4`, `sharkboard-${game}-${bite.bite + 1}.mp4`);
     return card(null, title, projector(game, bite), h("p.hint", t("replay.hint")), button(t("replay.save"), save));
   };
-  const screen = (current) => [
-    heading(t("replay.title"), current ? "#referee" : "#scores"),
-    current ? show(state.status) : followed(`games/${Number(game)}`, show),
-  ];
-  return live((status) => `${status.game}` === game, screen);
+  const content = (current) => (current ? show(state.status) : followed(`games/${Number(game)}`, show));
+  return [heading(t("replay.title")), live((status) => `${status.game}` === game, content)];
 }

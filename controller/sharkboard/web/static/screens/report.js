@@ -70,7 +70,7 @@ const contents = ({ setup, game, calibration }) =>
 
 // A game that goes on adds frames all the time, so it is not followed until it halts.
 export const report = () => [
-  heading(t("report.title"), "#referee"),
+  heading(t("report.title")),
   live(
     ({ game, phase, setup, choices }) => [phase === "playing", game, setup?.step, choices.keep_frames],
     ([playing]) => loaded("report", (kept) => columns(saving(kept), contents(kept)), playing ? [] : ["report"]),

@@ -19,7 +19,4 @@ const wholeStory = (game, reload) =>
     card(t("story.correct"), h("p.hint", t("story.correct_hint")), storedCalls(game, reload)),
   );
 
-export const story = (number) => [
-  heading(t("story.title"), "#scores"),
-  followed(`games/${Number(number)}`, wholeStory),
-];
+export const story = (number) => [heading(t("story.title")), followed(`games/${Number(number)}`, wholeStory)];

@@ -77,7 +77,7 @@ export function setup(asked, ...details) {
   const dot = (step, at) =>
     h(`a.${at <= index ? "passed" : ""}`, { href: `#setup/${step}`, "aria-label": title(step) });
   return [
-    heading(title(name), before ? `#setup/${before}` : "#more"),
+    heading(title(name), { onclick: () => location.assign(before ? `#setup/${before}` : "#more") }),
     h("nav.progress", names.map(dot), h("span", `${index + 1}/${names.length}`)),
     STEPS[name](...details),
     live(hasUnlearned, (pending) => onward(after, pending)),
