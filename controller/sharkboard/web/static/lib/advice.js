@@ -104,7 +104,8 @@ export const undecided = (status) => status.phase === "over" && !status.verdict;
 function headlineParts(status) {
   const { phase, motor } = status;
   if (status.verdict) return verdictHeadline(status);
-  if (undecided(status)) return [t("play.undecided"), t("play.undecided_hint")];
+  if (undecided(status))
+    return [t(status.kind === "survival" ? "games.undecided" : "play.undecided"), t("play.undecided_hint")];
   if (phase === "paused") return [t("play.paused"), ...whilePaused(status)];
   if (phase === "waiting") return motor ? [t("play.hands_off"), t("play.starts_itself")] : [t("play.switch_on")];
   if (phase === "countdown") return [t("play.countdown"), !motor && t("play.switch_on_after")];

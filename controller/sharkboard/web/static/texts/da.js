@@ -134,6 +134,7 @@ export default {
     wins_round: "{fish} vinder runden!",
     wins_match: "{fish} vinder kampen!",
     lasted: "I holdt ud i {time}!",
+    undecided: "I er stadig med i spillet",
     record: "Familiens rekord er {time}.",
     new_record: "Ny familierekord!",
     no_record: "Sæt familiens første rekord!",

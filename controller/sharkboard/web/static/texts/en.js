@@ -133,6 +133,7 @@ export default {
     wins_round: "{fish} wins the round!",
     wins_match: "{fish} wins the match!",
     lasted: "You lasted {time}!",
+    undecided: "You are still in the game",
     record: "The family record is {time}.",
     new_record: "A new family record!",
     no_record: "Set the first family record!",
