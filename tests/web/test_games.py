@@ -96,6 +96,51 @@ def test_a_game_is_corrected_at_the_table_and_from_its_story(phone_at):
     assert saved.value.path().read_text("utf-8-sig").count('"draw","classic"') == 2
 
 
+def test_a_together_game_that_is_overruled_awaits_no_winner(stage_of):
+    stage = stage_of(camera={"source": "none"})
+    table = stage.table
+    table.ask("play", game="survival", fish="red")
+    table.until(lambda: table.game.phase == "playing")
+    table.ask("eaten", fish="red")
+    table.until(lambda: table.status["verdict"])
+    table.ask("spare", fish="red")
+    stage.open()
+    stage.sees(".news h1", "You are still in the game")
+
+
+def test_who_is_left_out_is_the_same_on_every_phone(stage_of):
+    stage = stage_of(camera={"source": "none"})
+    stage.table.ask("choose", left_out=["green"])
+    stage.open()
+    with stage.page.expect_response("**/choose"):
+        stage.tap("Yellow", ".players")
+    assert stage.table.status["choices"]["left_out"] == ["green", "yellow"]
+    with stage.page.expect_request("**/play") as start:
+        stage.tap("Start the game")
+    assert start.value.post_data_json == {"fish": ["red", "blue"]}
+
+
+def test_back_leads_to_where_one_came_from_or_else_to_the_screens_tab(stage_of):
+    stage = stage_of(camera={"source": "none"})
+    stage.open("story/1")
+    stage.go("replay/1/0")
+    stage.sees("[data-screen=replay] h1")
+    stage.page.reload()
+    stage.show()
+    for screen in ("story", "scores"):
+        stage.tap("Back")
+        stage.sees(f"[data-screen={screen}] h1")
+
+
+def test_a_reading_that_is_followed_is_fetched_once_to_be_drawn(stage_of):
+    stage = stage_of(camera={"source": "none"})
+    stage.page.clock.install(time=0)
+    stage.page.clock.pause_at(1)
+    stage.open("story/1")
+    stage.sees("main .problem")
+    assert sum(url.endswith("/games/1") for url in stage.asked) == 1
+
+
 def test_the_history_suggests_a_head_start_and_tells_a_story_with_a_clip(phone_at):
     phone = phone_at(SETTINGS)
     folder = phone.table.folder / SIMULATED

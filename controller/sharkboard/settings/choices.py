@@ -11,7 +11,7 @@ from sharkboard.protocol import requests
 from sharkboard.protocol.names import plain_name
 from sharkboard.protocol.options import Options
 from sharkboard.protocol.problems import Problem
-from sharkboard.protocol.values import Box, Colour, LanguageCode, OutputId, Spaces, Volume
+from sharkboard.protocol.values import Box, Colour, Colours, LanguageCode, OutputId, Spaces, Volume
 from sharkboard.settings.sections import Settings
 from sharkboard.settings.stored import StoredFile
 from sharkvision.files import read_json
@@ -37,6 +37,8 @@ class Choices(Options):
     fish: Box
     spaces: Spaces
     names: dict[Colour, Annotated[str, AfterValidator(_name)]]
+    left_out: Colours
+    """The fish that the page starts no game with, where no camera sees who plays."""
 
 
 class ChoiceFile:
@@ -89,8 +91,8 @@ def read_choices(path: Path) -> dict[str, Any]:
 
 
 def _usual(settings: Settings) -> Choices:
-    given: dict[str, Any] = dict(settings.game) | dict(settings.speech) | dict(settings.board) | {"names": {}}
-    given["keep_frames"] = settings.camera.keep_frames
+    given: dict[str, Any] = dict(settings.game) | dict(settings.speech) | dict(settings.board)
+    given |= {"keep_frames": settings.camera.keep_frames, "names": {}, "left_out": ()}
     return Choices.model_construct(**{key: given[key] for key in Choices.model_fields})
 
 

@@ -8,6 +8,7 @@
  * @property {number?} countdown
  * @property {number} started_at
  * @property {number} seconds
+ * @property {Choices["game"]} kind
  * @property {"pi" | "camera" | "people"} dice
  * @property {string[]?} roll
  * @property {string?} thrower
@@ -55,6 +56,7 @@
  * @property {"gentle" | "normal" | "fast"} pace
  * @property {string[]} faces
  * @property {string[]} fish
+ * @property {string[]} left_out
  * @property {number} spaces
  * @property {boolean} fast_start
  * @property {number} fast_mark

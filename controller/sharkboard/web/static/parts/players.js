@@ -3,26 +3,21 @@
 import { awaitsNextRound } from "../lib/advice.js";
 import { command } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { betweenGames, live, state, update } from "../lib/state.js";
+import { chooseDraft, chosen } from "../lib/drafts.js";
+import { betweenGames, live, state } from "../lib/state.js";
 import { playerName, t } from "../lib/text.js";
 import { fish } from "./art.js";
 
-// Who is left out outlasts a reload.
-const BENCH_KEY = "sharkboard-benched";
-const bench = JSON.parse(sessionStorage.getItem(BENCH_KEY) ?? "{}");
-
-function leaveOut(colour, out) {
-  bench[colour] = out;
-  sessionStorage.setItem(BENCH_KEY, JSON.stringify(bench));
-  update({});
-}
+const bench = () => chosen(state.status, "left_out");
+const leaveOut = (colour, out) =>
+  chooseDraft("left_out", out ? [...bench(), colour] : bench().filter((one) => one !== colour));
 
 const sameAgain = (status) => status.verdict?.event === "draw" || awaitsNextRound(status);
 
 /** For the play command. With a camera, or for the next round, the daemon knows best. */
 export function lineUp() {
   const { camera, box } = state.status;
-  return camera || sameAgain(state.status) ? {} : { fish: box.filter((colour) => !bench[colour]) };
+  return camera || sameAgain(state.status) ? {} : { fish: box.filter((colour) => !bench().includes(colour)) };
 }
 
 function tile({ colour, name, eaten, benched }, picking, tappable) {
@@ -41,7 +36,11 @@ export const player = ({ colour, eaten }) => ({ colour, eaten, name: playerName(
 function describe(status) {
   const tappable = !status.camera && !sameAgain(status) && !status.errand;
   const picking = tappable && betweenGames(status);
-  const seat = (colour) => ({ colour, benched: bench[colour], name: playerName(colour, status.choices.names) });
+  const seat = (colour) => ({
+    colour,
+    benched: bench().includes(colour),
+    name: playerName(colour, status.choices.names),
+  });
   const shown = picking ? status.box.map(seat) : status.fish.map(player);
   return { shown, picking, tappable };
 }
