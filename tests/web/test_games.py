@@ -117,7 +117,16 @@ def test_who_is_left_out_is_the_same_on_every_phone(stage_of):
     assert stage.table.status["choices"]["left_out"] == ["green", "yellow"]
     with stage.page.expect_request("**/play") as start:
         stage.tap("Start the game")
-    assert start.value.post_data_json == {"fish": ["red", "blue"]}
+    assert start.value.post_data_json == {"fish": ["red", "blue"], "players": 2}
+
+
+def test_no_game_starts_with_every_fish_left_out(stage_of):
+    stage = stage_of(camera={"source": "none"})
+    stage.table.ask("choose", left_out=["red", "yellow", "green", "blue"])
+    stage.open()
+    stage.tap("Start the game")
+    stage.sees(".message", "Too few fish are playing. Tap one")
+    assert stage.table.status["phase"] == "idle"
 
 
 def test_back_leads_to_where_one_came_from_or_else_to_the_screens_tab(stage_of):

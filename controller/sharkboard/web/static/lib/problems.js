@@ -74,7 +74,8 @@ export function explain({ kind, text, figures = {} }) {
   // A broad kind, such as "device", may name a narrower one as its cause. The two catch-alls are no narrower.
   const narrower = ["invalid", "vision"].includes(`${figures.cause}`) ? null : figures.cause;
   const byPhone = state.status?.phone_camera?.phone && WITH_A_PHONE[kind];
-  const worded = [narrower, byPhone, kind, "unknown"].find((one) => hasText(`trouble.${one}`));
+  const byTapping = kind === "too_few" && !state.status?.camera && "too_few_chosen";
+  const worded = [narrower, byPhone, byTapping, kind, "unknown"].find((one) => hasText(`trouble.${one}`));
   return t(`trouble.${worded}`, { ...values, text: text || undefined });
 }
 

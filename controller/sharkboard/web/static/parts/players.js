@@ -17,7 +17,9 @@ const sameAgain = (status) => status.verdict?.event === "draw" || awaitsNextRoun
 /** For the play command. With a camera, or for the next round, the daemon knows best. */
 export function lineUp() {
   const { camera, box } = state.status;
-  return camera || sameAgain(state.status) ? {} : { fish: box.filter((colour) => !bench().includes(colour)) };
+  const playing = box.filter((colour) => !bench().includes(colour));
+  // Without their number, no fish would mean all of them.
+  return camera || sameAgain(state.status) ? {} : { fish: playing, players: playing.length };
 }
 
 function tile({ colour, name, eaten, benched }, picking, tappable) {

@@ -39,6 +39,7 @@ export default {
   no_motor: "Sharkboard kan ikke køre denne haj. Flyt den med hånden.",
   no_camera: "Terningerne kan ikke læses uden et kamera. Lad Sharkboard kaste, eller råb selv op.",
   too_few: "Sæt mindst to fisk på brættet.",
+  too_few_chosen: "Der er for få fisk med. Tryk på en fisk for at tage den med.",
   no_players: "Sæt mindst én fisk på brættet.",
   head_start_too_long: "Banen har højst plads til et forspring på {most} felter. Vælg et kortere.",
   no_more_throws: "Tiden er gået, så der bliver ikke kastet mere.",

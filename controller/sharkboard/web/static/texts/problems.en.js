@@ -35,6 +35,7 @@ export default {
   no_motor: "Sharkboard cannot drive this shark. Move it by hand.",
   no_camera: "The dice cannot be read without a camera. Let Sharkboard throw, or call them yourselves.",
   too_few: "Put at least two fish on the board.",
+  too_few_chosen: "Too few fish are playing. Tap one to bring it in.",
   no_players: "Put at least one fish on the board.",
   head_start_too_long: "This track has room for a head start of {most} spaces at most. Choose a shorter one.",
   no_more_throws: "Time is up, so there are no more throws.",
