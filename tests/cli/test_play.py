@@ -123,7 +123,7 @@ def test_clients_play_a_game_through_the_daemon(daemon, begin, state):
     assert read_until(player, "winner")["fish"] == "blue"
     assert "blue fish wins" in player.stdout.read()
     assert player.wait(20) == 0
-    assert "no winner now" in run("spare", "red").stdout
+    assert "undecided now" in run("spare", "red").stdout
     assert run("resume").stdout.startswith("Counting down")
     assert run("stop").stdout == "No game is on.\n"
     assert "SIMULATED" in run("status").stdout

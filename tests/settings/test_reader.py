@@ -102,7 +102,6 @@ def test_settings_as_people_type_them_mean_the_same(read, how):
         ),
         ("[motor]\nlongest_run_seconds = '1,200'  # s", "Write 1200 or 1.2."),
         ("[motor]\nlongest_run_seconds = 1.200", "Write 1200 or 1.2."),
-        ("[meter]\ndivider = 2,015", "Write 2015 or 2.015."),
         ("[game]\nfast_start = maybe", "line 2: fast_start cannot be 'maybe'. Write yes or no."),
         ("[button]\nkind = yes", "line 2: kind cannot be 'yes'. It should be 'gpio' or 'none'."),
         ("[web]\nlisten = 8080", "line 2: listen cannot be '8080'. Write an address as HOST:PORT"),
@@ -202,7 +201,7 @@ def test_any_list_in_brackets_may_lack_its_quotes(read):
 
 
 def test_three_decimals_are_read_where_they_can_mean_nothing_else(read):
-    found = read("[meter]\ndivider = 2.015\nshunt_ohms = 0,220\n[battery]\nwarn_volts = 2.100")
+    found = read("[meter]\ndivider = 2,015\nshunt_ohms = 0,220\n[battery]\nwarn_volts = 2.100")
     assert (found.meter.divider, found.meter.shunt_ohms, found.battery.warn_volts) == (2.015, 0.22, 2.1)
 
 

@@ -6,19 +6,26 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from sharkboard.settings.sections import CameraSettings
 from sharkvision.frame import Frame
 from sharkvision.sources.camera import open_camera
 from sharkvision.sources.live import STALE_SECONDS, LiveCamera
 from sharkvision.sources.video import VideoFile
 
+if TYPE_CHECKING:
+    from sharkboard.settings.sections import CameraSettings
+
+
+def open_video(path: Path) -> VideoFile:
+    return VideoFile(path, warn=lambda damage: print(damage, file=sys.stderr))
+
 
 def open_film(
-    video: Path | None, camera: str | None, wanted: CameraSettings, cropped: bool = False
+    video: Path | None, camera: str | None, wanted: "CameraSettings", cropped: bool = False
 ) -> AbstractContextManager[VideoFile | LiveCamera]:
     if video := video or (None if camera else wanted.recording):
-        return nullcontext(VideoFile(video, warn=lambda damage: print(damage, file=sys.stderr)))
+        return nullcontext(open_video(video))
     return open_camera(camera or wanted.source, wanted.size, wanted.fps, wanted.mains_hertz, cropped)
 
 

@@ -30,7 +30,7 @@ def headline(status: Json) -> str:
         drawn = verdict["event"] == "draw"
         return f"A draw: {' and '.join(verdict['between'])}." if drawn else f"{verdict['fish'].title()} wins!"
     if phase == "over":
-        return "The game has no winner now. Mark who was `eaten`, or `resume` to play on."
+        return "The game is undecided now. Mark who was `eaten`, or `resume` to play on."
     if phase == "paused":
         return f"{commentary(Paused(0, status['pause_reason']))} Go on with `sharkboard resume`."
     if status["setup"] and phase == "idle":

@@ -12,14 +12,15 @@ import cv2
 import typer
 
 from sharkboard.app.signals import exit_on_signals
-from sharkboard.cli.film import from_camera, open_film, with_progress
+from sharkboard.cli.film import from_camera, open_film, open_video, with_progress
 from sharkboard.cli.options import AsJson, Force, SettingsFile
 from sharkboard.cli.output import print_json
 from sharkboard.game.events import Event, Started
 from sharkboard.game.report import as_json, commentary
 from sharkboard.game.spectator import Spectator
 from sharkboard.protocol.errors import SharkboardError
-from sharkboard.settings.reader import load_settings
+from sharkboard.protocol.paths import settings_file
+from sharkboard.protocol.rules import DRAW_SECONDS
 from sharkvision.calibration import load_calibration
 from sharkvision.frame import Frame
 from sharkvision.observer import MAX_FRAME_RATE, Observer
@@ -69,16 +70,21 @@ def referee(
             output.clips = stack.enter_context(closing(BiteClips(bites, force))) if bites else None
         if video and (video.suffix.lower() == ".zip" or os.path.isdir(video)):  # noqa: PTH112
             _replay(video, calibration, output)
-            return
-        chosen = load_settings(settings)
-        observer = Observer(load_calibration(calibration or chosen.camera.calibration_file))
-        film = stack.enter_context(open_film(video, camera, chosen.camera, observer.calibration.cropped))
-        spectator = Spectator(observer.calibration.track, chosen.game.draw_seconds)
-        if isinstance(film, VideoFile):
-            _referee_video(film, observer, spectator, output)
+        elif video and calibration and not (settings or settings_file()):  # their reader is slow to import
+            observer = Observer(load_calibration(calibration))
+            _referee_video(open_video(video), observer, DRAW_SECONDS, output)
         else:
-            print("Watching. Ctrl-C ends.", file=sys.stderr)
-            output.watch(filter(None, from_camera(film, MAX_FRAME_RATE)), observer, spectator.watch)
+            from sharkboard.settings.reader import load_settings
+
+            chosen = load_settings(settings)
+            observer = Observer(load_calibration(calibration or chosen.camera.calibration_file))
+            film = stack.enter_context(open_film(video, camera, chosen.camera, observer.calibration.cropped))
+            if isinstance(film, VideoFile):
+                _referee_video(film, observer, chosen.game.draw_seconds, output)
+            else:
+                print("Watching. Ctrl-C ends.", file=sys.stderr)
+                spectator = Spectator(observer.calibration.track, chosen.game.draw_seconds)
+                output.watch(filter(None, from_camera(film, MAX_FRAME_RATE)), observer, spectator.watch)
 
 
 @dataclass
@@ -112,8 +118,9 @@ class _Output:
             print(f"{event.t:6.1f} s  {commentary(event)}" + (f" See {clip}" if clip else ""), flush=True)
 
 
-def _referee_video(video: VideoFile, observer: Observer, spectator: Spectator, output: _Output) -> None:
+def _referee_video(video: VideoFile, observer: Observer, draw_seconds: float, output: _Output) -> None:
     frames = video.frames(MAX_FRAME_RATE) if output.json_lines else with_progress(video, MAX_FRAME_RATE)
+    spectator = Spectator(observer.calibration.track, draw_seconds)
     output.watch(frames, observer, spectator.watch)
     if not output.found_board:
         raise SharkboardError(

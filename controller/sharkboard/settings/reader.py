@@ -89,18 +89,19 @@ def _tidy(typed: dict[str, Any], model: type[BaseModel], at: Key) -> dict[str, A
                 )
             tidied[key] = _tidy(value, section, (*at, key))
         else:
-            _check_one_meaning(value, model.model_fields[key], (*at, key))
+            if isinstance(value, str) and GROUPED.fullmatch(value):
+                value = _as_decimal(value, model.model_fields[key], (*at, key))
             tidied[key] = _coerce(value, kind)
     return tidied
 
 
-def _check_one_meaning(value: Any, field: FieldInfo, key: Key) -> None:
-    """A point is TOML's own decimal mark, so it is doubted only where thousands would be allowed."""
-    takes_thousands = any(getattr(limit, "le", 0) >= 1000 for limit in field.metadata)
-    if isinstance(value, str) and GROUPED.fullmatch(value) and ("," in value or takes_thousands):
-        whole, decimal = re.sub("[.,]", "", value), float(value.replace(",", "."))
-        problem = f"{key[-1]} cannot be {value!r}, whose mark may be for thousands or for decimals."
-        raise _SettingError(key, f"{problem} Write {whole} or {decimal:g}.")
+def _as_decimal(typed: str, field: FieldInfo, key: Key) -> float:
+    """Refuses a number such as 1,200 for a setting that goes up to thousands."""
+    decimal = float(typed.replace(",", "."))
+    if any(getattr(limit, "le", 0) >= 1000 for limit in field.metadata):
+        problem = f"{key[-1]} cannot be {typed!r}, whose mark may be for thousands or for decimals."
+        raise _SettingError(key, f"{problem} Write {decimal * 1000:.0f} or {decimal:g}.")
+    return decimal
 
 
 def _coerce(value: Any, kind: Any) -> Any:
