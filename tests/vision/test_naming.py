@@ -39,6 +39,11 @@ def test_with_nothing_on_the_track_no_fish_is_named():
             215,
             id="turquoise is blue",
         ),
+        pytest.param(
+            {"red": (70, 72, 144), "yellow": (98, 162, 176), "green": (83, 126, 74), "blue": (138, 88, 62)},
+            175,
+            id="in a haze red is not pink, nor yellow white",
+        ),
     ],
 )
 def test_fish_get_the_names_that_people_give_them(colours, white):

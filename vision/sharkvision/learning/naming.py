@@ -16,11 +16,14 @@ from sharkvision.learning.pieces import MAX_FISH, MIN_EVIDENCE, Candidate, apart
 
 _WARMTH = 0.12
 """Natural logarithm of the gain in red, and the loss in blue: what white balance leaves of a lamp."""
-_LAMPS = np.linspace(-2, 3, 11) * _WARMTH  # more lamps are warm than cold
+_FADING = 0.15
+"""Share of their saturation that all fish lose to haze, or in a small and blurred picture."""
+_LAMPS, _HAZES = np.mgrid[-2:3:11j, :3].reshape(2, -1)  # more lamps are warm than cold
+"""The likely conditions, in those two units."""
 _HUE_SPREAD, _SATURATION_SPREAD, _VALUE_SPREAD = 6.0, 0.18, 0.3
 """Degrees, a share and a natural logarithm: how far plastic of one name differs, with gloss and shade."""
-_HUE_RANGES = {"green": (-35, 20), "blue": (-30, 0)}
-"""Degrees from the usual hue that have the same name: lime and emerald are green, and turquoise is blue."""
+_HUE_RANGES = {"green": (-35, 20), "blue": (-30, 15), "purple": (-15, 15)}
+"""Degrees from the usual hue that have the same name: lime is green, and turquoise and navy are blue."""
 _GLOSS = 8
 """Levels of white that a lit fish has on top of its own colour."""
 OUTLIER = 9.0
@@ -50,7 +53,7 @@ def name_fish(
     for size in [count] if names else range(count + 1):
         orders = np.array(list(permutations(range(len(free)), size)), int)
         for chosen in combinations(range(len(unknown)), size):
-            totals = costs[:, list(chosen), orders].sum(axis=2) + np.square(_LAMPS / _WARMTH)[:, None]
+            totals = costs[:, list(chosen), orders].sum(axis=2) + (_LAMPS**2 + _HAZES**2)[:, None]
             order = orders[totals.min(axis=0).argmin()]
             fish = {
                 **known,
@@ -80,11 +83,12 @@ def _scatter(fish: Sequence[Candidate]) -> float:
 
 
 def misfits(colours: Sequence[Array], names: Sequence[str], white: float) -> Array:
-    """Squared spreads of each BGR from the usual plastic of each name, under each likely lamp."""
+    """Squared spreads of each BGR from the usual plastic of each name, in each likely condition."""
     usual = np.array([TYPICAL_BGR[name] for name in names]).reshape(1, 1, -1, 3) + _GLOSS
-    lamps = np.exp(np.outer(_LAMPS, [1, 0, -1]))[:, None, None]
+    lamps = np.exp(np.outer(_WARMTH * _LAMPS, [1, 0, -1]))[:, None, None]
     seen = np.reshape(colours, (1, -1, 1, 3)) * 255 / white * lamps
     (hue, saturation, value), (usual_hue, usual_saturation, usual_value) = _hsv(seen), _hsv(usual)
+    saturation /= 1 - _FADING * _HAZES[:, None, None]
     turn = (hue - usual_hue + 180) % 360 - 180
     turn -= turn.clip(*np.reshape([_HUE_RANGES.get(name, (0, 0)) for name in names], (-1, 2)).T)
     costs = (
