@@ -259,3 +259,9 @@ def test_the_commands_that_ask_the_daemon_import_nothing_slow():
     code = "import sys, sharkboard.cli.battery, sharkboard.cli.firmware; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"numpy", "pydantic", "rich", "cv2", "gpiozero"} & set(modules.split())
+
+
+@pytest.mark.parametrize(("current", "words"), [("true", "too briefly"), ("false", "no current or lap time")])
+def test_a_run_with_no_figures_says_why(run, settings, current, words):
+    settings.write_text(f"[meter]\ncurrent = {current}\n")
+    assert words in run("motor", "run", "0.1", "--simulate", "--json")[1]["findings"][-1]["text"]

@@ -21,7 +21,7 @@ def try_motor(bench: Bench, seconds: float) -> tuple[list[Finding], Json]:
     before = after = power_status(bench)
     baseline = bench.ask("power_history")["motor"]["baseline"]
     if before.motor == "none":
-        raise SharkboardError('The Pi has no motor to run. Wire it, and set kind = "gpio" under [motor].')
+        raise SharkboardError('This build has no motor. Wire it, and set kind = "gpio" under [motor].')
     if not before.refusal:
         if not bench.source.simulated:
             print(f"Hands off: the shark swims for {seconds:g} s after the countdown.", file=sys.stderr)

@@ -96,9 +96,9 @@ def judge_run(run: Run, normal: Normal, status: PowerStatus, asked_seconds: floa
     if slower >= SLOW:
         return _slow(f"A lap takes {slower - 1:.0%} longer than usual", knows_amps=run.amps is not None)
     if run.amps is None and run.lap_seconds is None:
-        return passed(
-            "motor", "It was switched on and off. With no current or camera, only you can see it swim."
-        )
+        if status.measures_current:
+            return passed("motor", "It ran too briefly to be measured. `sharkboard motor test` runs longer.")
+        return passed("motor", "It was switched on and off. With no current or lap time, only you can judge.")
     return passed(
         "motor", "It runs as usual." if normal.runs else "It runs. Later tests compare with this one."
     )
