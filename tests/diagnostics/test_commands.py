@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from sharkboard.devices import drive
+from sharkboard.diagnostics.bench import Source, lost_devices
 from sharkboard.diagnostics.checkup import check_supply
 from sharkboard.diagnostics.local_bench import LocalBench
 from sharkboard.power.diagnosis import skipped
@@ -265,3 +266,16 @@ def test_the_commands_that_ask_the_daemon_import_nothing_slow():
 def test_a_run_with_no_figures_says_why(run, settings, current, words):
     settings.write_text(f"[meter]\ncurrent = {current}\n")
     assert words in run("motor", "run", "0.1", "--simulate", "--json")[1]["findings"][-1]["text"]
+
+
+@pytest.mark.parametrize(("source", "verdict"), [("devices", "skipped"), ("daemon", "ok")])
+def test_doctor_does_not_overlook_the_button(run, settings, monkeypatch, source, verdict):
+    settings.write_text(f'{QUIET}[button]\nkind = "gpio"\n')
+    monkeypatch.setattr("sharkboard.diagnostics.local_bench.DEVICES", Source(source))
+    pins = run("doctor", "--json")[1]["findings"][1]
+    assert (pins["verdict"], "button's pins" in pins["text"]) == (verdict, True)
+
+
+def test_a_daemon_with_broken_settings_is_not_just_told_to_restart():
+    status = {"problems": [{"kind": "settings", "text": "settings.toml, line 3: There is no such setting."}]}
+    assert "line 3" in str(lost_devices(status))

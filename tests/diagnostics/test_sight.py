@@ -119,6 +119,7 @@ def test_vision_is_timed_before_there_is_a_camera_or_a_calibration(run, computer
     settings.with_name("board.json").unlink()
     _, found = run("doctor", "--json")
     assert found["faults"] == ["no-camera", "no-calibration"]
+    assert "set-up on the page" in findings(found)["calibration"]["text"]
     assert "on a simulated table" in findings(found)["speed"]["text"]
 
 
@@ -147,3 +148,10 @@ def test_beside_a_daemon_its_picture_is_timed_but_never_in_a_game(
     monkeypatch.setattr(sight, "ask", lambda command, view: {"path": path})
     status = {"camera": True, "spaces": 24, "phase": phase}
     assert words in list(sight.check_daemons_sight(CameraSettings(), status, {}))[-1].text
+
+
+def test_a_simulating_daemons_picture_is_said_to_be_simulated(run, computer, tmp_path, monkeypatch):
+    monkeypatch.setattr("sharkboard.cli.doctor.running_daemon", lambda: {"simulated": True})
+    monkeypatch.setattr(sight, "SETTLING_SECONDS", 0)
+    command = "doctor", "--json", "--picture", str(tmp_path / "aim.png")
+    assert [run(*command)[1]["simulated"] for _ in range(2)] == [True, False]

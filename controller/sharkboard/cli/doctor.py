@@ -1,6 +1,7 @@
 """`sharkboard doctor`."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from sharkboard.cli.options import Force
 from sharkboard.cli.output import check_output_file
 from sharkboard.diagnostics.bench import Source
 from sharkboard.diagnostics.checkup import check_all
+from sharkboard.protocol.client import running_daemon
 
 
 @with_bench_options
@@ -38,8 +40,9 @@ def doctor(
 
         if retake := force or not os.path.lexists(picture):
             check_output_file(picture, force=force)
-        conclude(
-            Source("picture"), Result(check_picture(picture, load_settings(settings).camera, retake)), as_json
-        )
+        findings = check_picture(picture, load_settings(settings).camera, retake)
+        if simulated := bool(retake and (daemon := running_daemon()) and daemon["simulated"]):
+            print("This is a simulation: the daemon uses no real camera.", file=sys.stderr)
+        conclude(Source("picture", simulated), Result(findings), as_json)
     source, findings = check_all(settings, simulate, fault, move)
     conclude(source, Result(findings), as_json)

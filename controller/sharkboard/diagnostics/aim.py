@@ -34,7 +34,7 @@ def check_picture(path: Path, settings: CameraSettings, retake: bool) -> list[Fi
         source = passed("picture", f"What the camera sees now is saved as {path}.")
     else:
         image = _read_picture(path)
-        source = passed("picture", f"{path} is judged as it is. With --force the camera replaces it.")
+        source = passed("picture", f"{path} is judged as it is. For a new picture, name a new JPEG file.")
     calibration = view = flaw = None
     with suppress(VisionError):  # Aiming comes before the first calibration.
         observer = Observer(calibration := load_calibration(settings.calibration_file))

@@ -60,7 +60,7 @@ def lost_devices(status: Json) -> PartError | None:
     """Why the daemon runs without its devices, if it does. It then looks like a build with nothing wired."""
     problems = {problem["kind"]: problem["text"] for problem in status["problems"]}
     if "settings" in problems:
-        return PartError("settings", "The daemon started with settings that could not be read. Restart it.")
+        return PartError("settings", f"When the daemon started: {problems['settings']}")
     return PartError("gpio", problems["device"]) if "device" in problems else None
 
 

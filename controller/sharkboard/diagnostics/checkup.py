@@ -81,8 +81,12 @@ def _check_power(bench: Bench, settings: Settings, move: bool) -> list[Finding]:
         pins = passed("gpio", f"The pins are open; the motor's is GPIO{settings.motor.pin}.")
     elif status.meter == "mcp3008":
         pins = passed("gpio", "The pins are open.")
-    else:
+    elif not settings.button.pins:
         pins = skipped("gpio", "This build uses no pin.")
+    elif bench.source.name == "daemon":
+        pins = passed("gpio", "The button's pins are open.")
+    else:
+        pins = skipped("gpio", "The button's pins are not checked. Start Sharkboard, and run this again.")
     if move and status.motor != "none":
         return [pins, *try_motor(bench, TEST_SECONDS)[0]]
     return [pins, judge_meter(status), judge_pack(status), judge_idle_motor(status)]

@@ -1,5 +1,6 @@
 """Checks the camera, the calibration and vision's speed."""
 
+import os
 import time
 from collections import deque
 from collections.abc import Generator, Iterator
@@ -13,6 +14,7 @@ from sharkboard.power.diagnosis import Finding, failed, passed, skipped
 from sharkboard.power.interlock import BOARD_LOST, CAMERA_LOST
 from sharkboard.protocol.client import Json, ask, running_daemon
 from sharkboard.protocol.errors import SharkboardError
+from sharkboard.protocol.problems import NOT_CALIBRATED
 from sharkboard.settings.sections import PHONE, CameraSettings
 from sharkvision.calibration import Calibration, load_calibration
 from sharkvision.errors import VisionError
@@ -37,7 +39,8 @@ def check_sight(settings: CameraSettings) -> list[Finding]:
         calibration = load_calibration(settings.calibration_file)
         board = passed("calibration", f"{settings.calibration_file} can be read.")
     except VisionError as error:
-        board = failed("calibration", "no-calibration", str(error))
+        cause = str(error) if os.path.lexists(settings.calibration_file) else NOT_CALIBRATED
+        board = failed("calibration", "no-calibration", cause)
     if settings.source == PHONE:
         camera = skipped("camera", "A phone is the camera. Start Sharkboard, and run this again.")
         return [camera, board, check_speed(settings, None)]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 Figure = str | int | float
+NOT_CALIBRATED = "The board has not been learned yet. Run the set-up on the page, or `sharkboard setup`."
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from sharkboard.game.events import Event, Notice
 from sharkboard.protocol.client import Json
 from sharkboard.protocol.errors import NotFoundError
-from sharkboard.protocol.problems import Problem
+from sharkboard.protocol.problems import NOT_CALIBRATED, Problem
 from sharkboard.protocol.requests import Correction
 from sharkboard.runtime.calibration_file import CalibrationFile
 from sharkboard.runtime.frames import Frames
@@ -18,7 +18,6 @@ from sharkvision.errors import VisionError
 from sharkvision.geometry import REACH
 from sharkvision.learning.quality import assess
 
-NOT_CALIBRATED = "The board has not been learned yet. Run the set-up on the page, or `sharkboard setup`."
 POLL_SECONDS = 2.0
 
 
