@@ -340,6 +340,11 @@ def test_a_workbook_is_named():
         read(saved.getvalue())
 
 
+def test_a_film_is_not_quoted_as_a_header():
+    with pytest.raises(LogError, match="no text file"):
+        read(b"\0\0\0 ftypisom\0\0\2\0isomiso2avc1mp41\nmoov\0\0\0lmvhd;Qtrak\0\3tkhd;mdia\n")
+
+
 @pytest.mark.parametrize("form", ["{:.2E}", "{:.5E}"])
 def test_times_that_a_spreadsheet_has_rounded_are_refused(form):
     with pytest.raises(LogError, match=r"the clock stands still for \d+ rows.*spreadsheet"):

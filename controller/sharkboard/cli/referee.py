@@ -57,6 +57,8 @@ def referee(
     """Call the moves, throws, bites and winner of each game."""
     if video and camera:
         raise SharkboardError("A video and --camera exclude each other. Give one of them.")
+    if video and os.path.isdir(video):  # noqa: PTH112
+        raise SharkboardError(f"{video} is a folder. Name a film in it, or pack a report into a zip file.")
     if video and annotate and annotate.resolve() == video.resolve():
         raise SharkboardError(f"{annotate} exists: it is the video itself. Give --annotate another name.")
     exit_on_signals()  # an MP4 that is not closed cannot be played
@@ -68,7 +70,7 @@ def referee(
 
             output.film = stack.enter_context(closing(AnnotatedFilm(annotate, force))) if annotate else None
             output.clips = stack.enter_context(closing(BiteClips(bites, force))) if bites else None
-        if video and (video.suffix.lower() == ".zip" or os.path.isdir(video)):  # noqa: PTH112
+        if video and video.suffix.lower() == ".zip":
             _replay(video, calibration, output)
         elif video and calibration and not (settings or settings_file()):  # their reader is slow to import
             observer = Observer(load_calibration(calibration))
@@ -77,6 +79,8 @@ def referee(
             from sharkboard.settings.reader import load_settings
 
             chosen = load_settings(settings)
+            if not (calibration or os.path.lexists(chosen.camera.calibration_file)):
+                raise SharkboardError("Name a board with --calibration. `sharkboard calibrate` learns one.")
             observer = Observer(load_calibration(calibration or chosen.camera.calibration_file))
             film = stack.enter_context(open_film(video, camera, chosen.camera, observer.calibration.cropped))
             if isinstance(film, VideoFile):

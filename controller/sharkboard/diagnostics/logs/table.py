@@ -133,6 +133,8 @@ class Table:
             if delimiter != " " and len(cells) > max(len(above[1]), 1):
                 above = number, cells
         number, names = above
+        if "\0" in "".join(head):
+            raise LogError("this is no text file. Name a log that is saved as CSV.")
         if not names:
             raise LogError(f"no row names the columns, and none holds readings. {_CURE}")
         missing = " or ".join(role for role in ("time", "volts") if role not in columns_of(names))
