@@ -279,3 +279,9 @@ def test_doctor_does_not_overlook_the_button(run, settings, monkeypatch, source,
 def test_a_daemon_with_broken_settings_is_not_just_told_to_restart():
     status = {"problems": [{"kind": "settings", "text": "settings.toml, line 3: There is no such setting."}]}
     assert "line 3" in str(lost_devices(status))
+
+
+def test_an_installed_sharkboard_is_started_as_a_service(run, settings, monkeypatch):
+    assert "make play" in run("status")[1]
+    monkeypatch.setattr("sharkboard.protocol.client.SYSTEM_STATE", settings.parent)
+    assert "systemctl restart sharkboard" in run("status")[1]

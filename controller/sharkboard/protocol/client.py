@@ -14,7 +14,7 @@ from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 from sharkboard.protocol.errors import SharkboardError
-from sharkboard.protocol.paths import socket_file
+from sharkboard.protocol.paths import SYSTEM_STATE, socket_file, state_folder
 
 VERSION = 1
 TIMEOUT_SECONDS = 15.0
@@ -112,7 +112,7 @@ def _replies(request: Json, timeout: float) -> Generator[Json, None, None]:
         except PermissionError as error:
             raise SharkboardError(f"You may not use {socket_file()}. Join the group that owns it.") from error
         except OSError as error:
-            raise NoDaemon("Sharkboard is not running. Start it with `sharkboard daemon`.") from error
+            raise NoDaemon(f"Sharkboard is not running. Start it with {_starter()}.") from error
         try:
             connection.sendall(json.dumps({"version": VERSION, **request}).encode() + b"\n")
             with connection.makefile("rb") as lines:
@@ -127,5 +127,11 @@ def _replies(request: Json, timeout: float) -> Generator[Json, None, None]:
             pass
     raise NoAnswerError(
         "The daemon stopped answering. If the shark swims, turn its master switch off. "
-        "Check that `sharkboard daemon` is still running."
+        f"If Sharkboard has ended, start it with {_starter()}."
     )
+
+
+def _starter() -> str:
+    """Only the service stops the motor after a crash, and a bare daemon on a laptop would simulate."""
+    installed = state_folder() == SYSTEM_STATE
+    return "`sudo systemctl restart sharkboard`" if installed else "`make play` or `sharkboard daemon`"
