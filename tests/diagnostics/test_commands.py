@@ -12,6 +12,8 @@ from sharkboard.diagnostics.bench import Source, lost_devices
 from sharkboard.diagnostics.checkup import check_supply
 from sharkboard.diagnostics.local_bench import LocalBench
 from sharkboard.power.diagnosis import skipped
+from sharkboard.protocol.errors import SharkboardError
+from sharkboard.protocol.requests import SetupAction, read
 from sharkboard.simulator.electrics import Electrics, Fault
 from tests.faults.table import wired_table
 from tests.firmware.board import eventually, raw_pty
@@ -285,3 +287,8 @@ def test_an_installed_sharkboard_is_started_as_a_service(run, settings, monkeypa
     assert "make play" in run("status")[1]
     monkeypatch.setattr("sharkboard.protocol.client.SYSTEM_STATE", settings.parent)
     assert "systemctl restart sharkboard" in run("status")[1]
+
+
+def test_an_argument_that_is_left_out_is_named_in_plain_words():
+    with pytest.raises(SharkboardError, match="The key 'action' is missing"):
+        read(SetupAction, {})

@@ -39,7 +39,9 @@ class Api:
 
     def answer(self, command: str, arguments: Json, arrived: float, phone: int | None = None) -> Json | File:
         if (endpoint := self.endpoints.get(command)) is None:
-            raise SharkboardError(f"There is no command {command!r:.40}. docs/api.md lists them.")
+            raise SharkboardError(
+                f"There is no command {command!r:.40}. docs/internals/api-reference.md lists them."
+            )
         reply = endpoint.answer(Call(self.table, arrived, phone), arguments)
         if endpoint.method != "GET":
             self.feed.refresh()

@@ -20,6 +20,8 @@ def explain(error: ValidationError) -> tuple[tuple[str, ...], str]:
     key = tuple(part for part in first["loc"] if isinstance(part, str))
     if first["type"] == "extra_forbidden":
         return key, f"The key {key[-1]!r:.60} is unknown. Check its spelling, or leave it out."
+    if first["type"] == "missing" and first["loc"] == key:
+        return key, f"The key {key[-1]!r} is missing. Add it."
     problem = first["msg"].removeprefix("Value error, ").replace("Input should", "It should").rstrip(".")
     problem = _CURES.get(first["type"], problem)
     if not key or isinstance(first["input"], dict):
