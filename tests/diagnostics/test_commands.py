@@ -221,7 +221,16 @@ def test_a_saved_log_is_replaced_only_by_force(run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("command", "typed", "code"), [("battery change", "zinc\nLithium\n", 0), ("motor new-shark", "n\n", 1)]
+    ("command", "typed", "code"),
+    [
+        ("battery change", "zinc\nLithium\n", 0),
+        ("battery change", "", 1),
+        ("motor new-shark", "n\n", 1),
+        ("motor new-shark", "Ja\n", 0),
+        ("motor new-shark", "nej\n", 1),
+        ("history --erase", "ja\n", 0),
+        ("history --erase", "", 1),
+    ],
 )
 def test_a_command_asks_for_what_was_left_out(run, monkeypatch, command, typed, code):
     monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
@@ -281,6 +290,23 @@ def test_doctor_does_not_overlook_the_button(run, settings, monkeypatch, source,
 def test_a_daemon_with_broken_settings_is_not_just_told_to_restart():
     status = {"problems": [{"kind": "settings", "text": "settings.toml, line 3: There is no such setting."}]}
     assert "line 3" in str(lost_devices(status))
+
+
+@pytest.mark.parametrize(
+    ("words", "code", "said"),
+    [
+        ("motor run 0,05s --simulate", 1, "at least 0.1"),
+        ("daemon --simulate --speed 0,05", 1, "--speed goes from"),
+        ("calibrate --video gone.mp4 --mouth -1,5", 1, "gone.mp4"),
+        ("motor run two", 2, "such as 2.5. See `sharkboard motor run --help`."),
+        ("history last", 2, "'last' is no whole number. See `sharkboard history --help`."),
+        ("play --players to", 2, "'to' is no whole number."),
+        ("spare red blue", 2, "(blue). See"),
+    ],
+)
+def test_numbers_may_have_a_comma_and_a_mistake_leads_to_the_right_help(run, words, code, said):
+    ended, text = run(*words.split())
+    assert (ended, said in text) == (code, True), text
 
 
 def test_an_installed_sharkboard_is_started_as_a_service(run, settings, monkeypatch):

@@ -13,7 +13,7 @@ import typer
 
 from sharkboard.cli.bench import BenchOptions, bench_command, with_bench_options
 from sharkboard.cli.findings import Result, exit_code, findings_text, print_findings_json
-from sharkboard.cli.options import Force
+from sharkboard.cli.options import Force, answer_to, typed_number
 from sharkboard.cli.output import check_output_file
 from sharkboard.cli.packs import ledger_text, pack_figures, replay
 from sharkboard.diagnostics.bench import SETTLING_SECONDS, Bench
@@ -115,7 +115,8 @@ def change(
     """Say that the cells are new. This closes the last pack's entry, and clears a warning or a stop."""
     print(CHANGING_CELLS, file=sys.stderr)
     while chemistry is None:
-        typed = typer.prompt(f"Which type is in now ({', '.join(Chemistry)})", err=True).strip().lower()
+        if not (typed := answer_to(f"Which type is in now ({', '.join(Chemistry)})?")):
+            raise SharkboardError("Nothing was changed. Name the type, as in `battery change alkaline`.")
         chemistry = next((kind for kind in Chemistry if kind == typed), None)
     bench.ask("cells", chemistry=chemistry, name=" ".join(name or ()))
     bench.wait(SETTLING_SECONDS)
@@ -123,19 +124,12 @@ def change(
     return Result(findings, {"battery": power["battery"]})
 
 
-def _typed_volts(typed: str) -> float:
-    try:
-        return float(typed.lower().removesuffix("v").replace(",", "."))
-    except ValueError:
-        raise typer.BadParameter("Write a number such as 3.05.") from None
-
-
 @bench_command(battery, "calibrate")
 def calibrate(
     bench: Bench,
     volts: Annotated[
         float,
-        typer.Argument(metavar="VOLTS", parser=_typed_volts, help="Across both cells, with the shark still."),
+        typer.Argument(metavar="VOLTS", parser=typed_number, help="Across both cells, with the shark still."),
     ],
 ) -> Result:
     """Trim the meter to a multimeter's reading of the pack."""

@@ -16,7 +16,7 @@ import typer
 from pydantic import Field, FiniteFloat, TypeAdapter, ValidationError
 
 from sharkboard.cli.film import from_camera, open_film, with_progress
-from sharkboard.cli.options import AsJson, Force, SettingsFile
+from sharkboard.cli.options import AsJson, Force, SettingsFile, typed_number
 from sharkboard.cli.output import check_output_file, print_json
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.languages import colour_named, colours_named, split_list
@@ -47,8 +47,8 @@ _FORMS: dict[str, tuple[Any, str]] = {
 }
 
 
-def _in_panel(panel: str, metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text, rich_help_panel=panel)
+def _in_panel(panel: str, metavar: str, text: str, **more: Any) -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel=panel, **more)
 
 
 _correction = partial(_in_panel, "Corrections")
@@ -84,7 +84,8 @@ def calibrate(
         str | None, _correction("DEGREES,...", "The lines between spaces, start line first.")
     ] = None,
     mouth: Annotated[
-        float | None, _correction("DEGREES", "How far the mouth lies ahead of its learned outline.")
+        float | None,
+        _correction("DEGREES", "How far the mouth lies ahead of its learned outline.", parser=typed_number),
     ] = None,
     starts: Annotated[str | None, _correction("COLOUR=SPACE,...", "The start spaces of fish.")] = None,
     force: Force = False,

@@ -11,7 +11,7 @@ import typer
 from sharkboard.api.api import Api
 from sharkboard.app.hosting import host_daemon
 from sharkboard.cli.local_game import say_if_simulated
-from sharkboard.cli.options import Seed, SettingsFile, Simulate, Spoken
+from sharkboard.cli.options import Seed, SettingsFile, Simulate, Spoken, typed_number
 from sharkboard.devices.computer import on_a_pi
 from sharkboard.diagnostics.checkup import check_all
 from sharkboard.game.record import VERDICTS
@@ -31,7 +31,12 @@ LOGGED_EVENTS = ("start", "doubt", "eaten", "spared", *VERDICTS, "withdrawn", "p
 def daemon(
     simulate: Simulate = False,
     listen: Listen = None,
-    speed: Annotated[float, typer.Option(help="Simulated seconds a real second. Silent unless 1.")] = 1.0,
+    speed: Annotated[
+        float,
+        typer.Option(
+            metavar="NUMBER", parser=typed_number, help="Simulated seconds a real second. Silent unless 1."
+        ),
+    ] = 1.0,
     new_table: Annotated[
         bool, typer.Option("--new-table", help="Simulate a table that has not been set up yet.")
     ] = False,

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from sharkboard.app.signals import exit_on_signals
-from sharkboard.cli.options import AsJson, Force
+from sharkboard.cli.options import AsJson, Force, agreed
 from sharkboard.cli.output import check_output_file, print_json
 from sharkboard.game.record import Json, correct
 from sharkboard.history import tables
@@ -72,8 +72,8 @@ def history(
         sys.stdout.flush()
         return
     if erase:
-        if not (yes or typer.confirm("Erase every game and picture for good?", err=True)):
-            raise SharkboardError("Nothing was erased.")
+        if not (yes or agreed("Erase every game and picture for good?")):
+            raise SharkboardError("Nothing was erased. To erase, answer yes or add --yes.")
         client.ask("erase_history") if served else store.erase()
         fields, lines = {"erased": True}, ["The history is erased."]
     elif game is None:

@@ -4,6 +4,7 @@ import errno
 import gc
 import io
 import os
+import re
 import sys
 from importlib import import_module
 from importlib.util import find_spec
@@ -131,9 +132,10 @@ def _run(words: list[str]) -> int | None:
         gc.freeze()
         gc.enable()
     try:
-        exit_code: int | None = app(standalone_mode=False)
+        exit_code: int | None = app(prog_name="sharkboard", standalone_mode=False)
     except typer.TyperException as error:
-        _explain(error.format_message(), asked)
+        context = getattr(error, "ctx", None)
+        _explain(error.format_message(), context.command_path.split()[1:] if context else asked)
         return error.exit_code
     except typer.Abort:
         return ExitCode.INTERRUPTED
@@ -145,7 +147,9 @@ def _explain(message: str, asked: list[str]) -> None:
         print(message, file=sys.stderr)
     else:
         command = " ".join(["sharkboard", *asked])
-        print(f"sharkboard: {' '.join(message.split())} See `{command} --help`.", file=sys.stderr)
+        cause = re.sub(r"not a valid int( range)?", "no whole number", " ".join(message.split()))
+        stop = "" if cause.endswith((".", "?")) else "."
+        print(f"sharkboard: {cause}{stop} See `{command} --help`.", file=sys.stderr)
 
 
 def _misplaced() -> None:

@@ -6,6 +6,7 @@ import typer
 
 from sharkboard.cli.bench import BenchOptions, bench_command, with_bench_options
 from sharkboard.cli.findings import Result, conclude, figure, table
+from sharkboard.cli.options import agreed, typed_number
 from sharkboard.cli.packs import pack_figures
 from sharkboard.cli.stop import stop_motor
 from sharkboard.diagnostics.bench import SETTLING_SECONDS, TEST_SECONDS, Bench
@@ -29,7 +30,9 @@ motor = typer.Typer(no_args_is_help=True, help="Run, stop and test the shark's m
 @with_bench_options
 def run(
     options: BenchOptions,
-    seconds: Annotated[float, typer.Argument(metavar="SECONDS", help="How long the shark swims.")],
+    seconds: Annotated[
+        float, typer.Argument(metavar="SECONDS", parser=typed_number, help="How long the shark swims.")
+    ],
 ) -> None:
     """Run the shark, after a countdown and under every guard."""
     from sharkboard.diagnostics.trial import try_motor
@@ -96,8 +99,8 @@ def new_shark(
     bench: Bench, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False
 ) -> Result:
     """Say that this is another shark, or another motor. Its next runs become the baseline."""
-    if not (yes or typer.confirm("Set this shark's first runs and weeks aside, and begin anew?", err=True)):
-        raise SharkboardError("Nothing was changed.")
+    if not (yes or agreed("Set this shark's first runs and weeks aside, and begin anew?")):
+        raise SharkboardError("Nothing was changed. To begin anew, answer yes or add --yes.")
     bench.ask("new_shark")
     bench.wait(SETTLING_SECONDS)
     unsaved = [Finding(**found) for found in bench.ask("power")["findings"] if found["part"] == "storage"]

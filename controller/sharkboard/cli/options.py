@@ -1,5 +1,6 @@
-"""Options that several commands share."""
+"""Options and questions that several commands share."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -16,3 +17,21 @@ Seed = Annotated[int | None, typer.Option(help="The same seed gives the same dic
 Spoken = Annotated[
     str | None, typer.Option("--language", metavar="da|en", help="The language that is spoken.")
 ]
+
+
+def typed_number(typed: str | float) -> float:
+    """Takes a decimal comma too, and the unit of volts, seconds or degrees."""
+    try:
+        return float(str(typed).lower().rstrip("vs°").replace(",", "."))
+    except ValueError:
+        raise typer.BadParameter("Write a number such as 2.5.") from None
+
+
+def answer_to(question: str) -> str:
+    """In lower case, and empty if the input has ended."""
+    print(question, end=" ", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower()
+
+
+def agreed(question: str) -> bool:
+    return answer_to(f"{question} [y/N]") in ("y", "yes", "j", "ja")

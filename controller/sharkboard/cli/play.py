@@ -13,7 +13,11 @@ from sharkboard.protocol.errors import SharkboardError
 
 def play(
     game: Annotated[
-        str | None, typer.Option(metavar="classic|match|survival", help="By default the one chosen last.")
+        str | None,
+        typer.Option(
+            metavar="classic|match|survival",
+            help="By default the one chosen last. The page calls survival Together.",
+        ),
     ] = None,
     wins: Annotated[int | None, typer.Option(help="2 or 3: the wins that end a match.")] = None,
     young: Annotated[
