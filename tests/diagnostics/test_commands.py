@@ -8,9 +8,12 @@ import sys
 import pytest
 
 from sharkboard.devices import drive
+from sharkboard.diagnostics.bench import Source, lost_devices
 from sharkboard.diagnostics.checkup import check_supply
 from sharkboard.diagnostics.local_bench import LocalBench
 from sharkboard.power.diagnosis import skipped
+from sharkboard.protocol.errors import SharkboardError
+from sharkboard.protocol.requests import SetupAction, read
 from sharkboard.simulator.electrics import Electrics, Fault
 from tests.faults.table import wired_table
 from tests.firmware.board import eventually, raw_pty
@@ -218,7 +221,16 @@ def test_a_saved_log_is_replaced_only_by_force(run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("command", "typed", "code"), [("battery change", "zinc\nLithium\n", 0), ("motor new-shark", "n\n", 1)]
+    ("command", "typed", "code"),
+    [
+        ("battery change", "zinc\nLithium\n", 0),
+        ("battery change", "", 1),
+        ("motor new-shark", "n\n", 1),
+        ("motor new-shark", "Ja\n", 0),
+        ("motor new-shark", "nej\n", 1),
+        ("history --erase", "ja\n", 0),
+        ("history --erase", "", 1),
+    ],
 )
 def test_a_command_asks_for_what_was_left_out(run, monkeypatch, command, typed, code):
     monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
@@ -259,3 +271,50 @@ def test_the_commands_that_ask_the_daemon_import_nothing_slow():
     code = "import sys, sharkboard.cli.battery, sharkboard.cli.firmware; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"numpy", "pydantic", "rich", "cv2", "gpiozero"} & set(modules.split())
+
+
+@pytest.mark.parametrize(("current", "words"), [("true", "too briefly"), ("false", "no current or lap time")])
+def test_a_run_with_no_figures_says_why(run, settings, current, words):
+    settings.write_text(f"[meter]\ncurrent = {current}\n")
+    assert words in run("motor", "run", "0.1", "--simulate", "--json")[1]["findings"][-1]["text"]
+
+
+@pytest.mark.parametrize(("source", "verdict"), [("devices", "skipped"), ("daemon", "ok")])
+def test_doctor_does_not_overlook_the_button(run, settings, monkeypatch, source, verdict):
+    settings.write_text(f'{QUIET}[button]\nkind = "gpio"\n')
+    monkeypatch.setattr("sharkboard.diagnostics.local_bench.DEVICES", Source(source))
+    pins = run("doctor", "--json")[1]["findings"][1]
+    assert (pins["verdict"], "button's pins" in pins["text"]) == (verdict, True)
+
+
+def test_a_daemon_with_broken_settings_is_not_just_told_to_restart():
+    status = {"problems": [{"kind": "settings", "text": "settings.toml, line 3: There is no such setting."}]}
+    assert "line 3" in str(lost_devices(status))
+
+
+@pytest.mark.parametrize(
+    ("words", "code", "said"),
+    [
+        ("motor run 0,05s --simulate", 1, "at least 0.1"),
+        ("daemon --simulate --speed 0,05", 1, "--speed goes from"),
+        ("calibrate --video gone.mp4 --mouth -1,5", 1, "gone.mp4"),
+        ("motor run two", 2, "such as 2.5. See `sharkboard motor run --help`."),
+        ("history last", 2, "'last' is no whole number. See `sharkboard history --help`."),
+        ("play --players to", 2, "'to' is no whole number."),
+        ("spare red blue", 2, "(blue). See"),
+    ],
+)
+def test_numbers_may_have_a_comma_and_a_mistake_leads_to_the_right_help(run, words, code, said):
+    ended, text = run(*words.split())
+    assert (ended, said in text) == (code, True), text
+
+
+def test_an_installed_sharkboard_is_started_as_a_service(run, settings, monkeypatch):
+    assert "make play" in run("status")[1]
+    monkeypatch.setattr("sharkboard.protocol.client.SYSTEM_STATE", settings.parent)
+    assert "systemctl restart sharkboard" in run("status")[1]
+
+
+def test_an_argument_that_is_left_out_is_named_in_plain_words():
+    with pytest.raises(SharkboardError, match="The key 'action' is missing"):
+        read(SetupAction, {})
