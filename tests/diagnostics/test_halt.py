@@ -61,14 +61,20 @@ def test_a_state_folder_that_cannot_be_written_does_not_keep_the_pin_high(pin, t
     assert (halt.halt(None)[1].text, pin.state) == ("GPIO17 is off.", False)
 
 
-@pytest.mark.parametrize(
-    "settings", ["version = 1", '[motor]\nkind = "none"', '[motor]\nkind = "gpio"\npin = 22']
-)
+@pytest.mark.parametrize("settings", ["version = 1", '[motor]\nkind = "none"'])
 def test_the_pin_of_a_run_with_other_settings_is_driven_low_too(pin, tmp_path, settings):
     (tmp_path / "settings.toml").write_text(settings)
     note_pin(tmp_path, 17, Backlog())
     halt.halt(None)
     assert not pin.state
+
+
+def test_the_pin_in_the_settings_is_driven_low_first(pin, tmp_path, monkeypatch):
+    note_pin(tmp_path, 22, Backlog())
+    order = []
+    monkeypatch.setattr(halt, "_drive_low", lambda motor: order.append(motor.pin))
+    halt.halt(None)
+    assert order == [17, 22]
 
 
 @pytest.mark.parametrize("daemon", [{"simulated": True}, {"device": "No SPI."}, {"settings": "Line 1."}])
