@@ -302,9 +302,10 @@ def test_a_hand_that_pushes_the_shark_to_its_mark_starts_no_game():
     assert starts_of(mouth, lambda t: 0.8 < t < 3.2) == [pytest.approx(6.7, abs=0.2)]
 
 
-def test_a_quick_push_starts_no_game_though_the_hand_is_missed():
+@pytest.mark.parametrize("speed", [1.15, 1.4])
+def test_a_quick_push_starts_no_game_though_the_hand_is_missed(speed):
     def mouth(t):
-        return min(max(t - 1.2, 0) * 1.4 - 2, 0) + sets_off_at(6)(t)
+        return min(max(t - 1.2, 0) * speed - 2, 0) + sets_off_at(6)(t)
 
     assert starts_of(mouth) == [pytest.approx(6.7, abs=0.2)]
 
