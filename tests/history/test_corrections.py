@@ -22,6 +22,7 @@ from tests.history.records import TWO, lose, play, record_of, start, without_cam
 from tools.games.playing import of_kind
 from tools.release.visit import WORD
 
+THREE = ("red", "green", "blue")
 UNTOUCHED = {"motor": {"kind": "none"}, "meter": {"kind": "none"}}
 
 
@@ -115,6 +116,79 @@ def test_correcting_any_round_corrects_the_match(table):
     assert standing(table) == (1, 1, None)
     play(table, "blue")
     assert standing(table) == (2, 1, "red")
+
+
+@pytest.mark.parametrize("paused", [False, True], ids=["in play", "across a pause"])
+@pytest.mark.parametrize("slip", THREE)
+def test_a_slip_that_is_taken_back_leaves_a_draw_as_it_was(table, slip, paused):
+    start(table, THREE)
+    table.ask("eaten", fish="green")
+    table.wait(2)
+    if paused:
+        table.ask("doubt", fish="red")
+        table.ask("pause")
+        table.wait(5)
+        table.ask("eaten", fish="blue")
+    lose(table, *(("red",) if paused else TWO))
+    assert table.status["verdict"]["between"] == list(TWO)
+    assert table.ask("spare", fish=slip)["verdict"]["fish"] == slip
+    assert table.ask("eaten", fish=slip)["verdict"]["between"] == list(TWO)
+
+
+def test_a_spared_fish_that_has_won_and_is_eaten_again_goes_with_the_last(table):
+    start(table, THREE)
+    table.ask("eaten", fish="green")
+    table.wait(1)
+    lose(table, "blue")
+    table.ask("spare", fish="green")
+    table.ask("eaten", fish="red")
+    assert table.ask("eaten", fish="green")["verdict"].get("between") == ["red", "green"]
+
+
+def test_a_call_from_before_playing_on_keeps_its_place_when_it_is_restored(table):
+    start(table, THREE)
+    table.ask("eaten", fish="green")
+    table.wait(1)
+    lose(table, "red")
+    table.ask("spare", fish="red")
+    table.ask("resume")
+    table.until(lambda: table.game.phase == "playing")
+    table.wait(1)
+    lose(table, "blue")
+    table.ask("spare", fish="green")
+    table.ask("eaten", fish="green")
+    assert table.ask("game", id=1)["story"]["eaten"] == ["green", "blue"]
+
+
+@pytest.mark.parametrize("later_games", [0, 1])
+def test_fish_that_are_marked_one_by_one_did_not_go_together(table, later_games):
+    start(table, THREE)
+    table.ask("stop")
+    for _ in range(later_games):
+        play(table, "red")
+    for fish in ("green", "red", "blue"):
+        table.ask("eaten", game=1, fish=fish)
+    assert table.ask("game", id=1)["draw"] == list(TWO)
+
+
+def test_the_last_fish_of_a_stopped_game_does_not_win_by_being_marked_eaten(table):
+    start(table)
+    table.ask("doubt", fish="blue")
+    table.ask("eaten", fish="red")
+    table.ask("stop")
+    table.wait(5)
+    assert table.ask("eaten", fish="blue")["verdict"].get("between") == list(TWO)
+
+
+def test_a_game_that_is_cut_short_lasted_until_the_last_that_was_seen_of_it(tmp_path):
+    with without_camera(tmp_path) as table:
+        start(table, game="survival", dice="people")
+        table.wait(11.5)
+        table.ask("eaten", fish="red")
+    with without_camera(tmp_path) as table:
+        table.ask("eaten", game=1, fish="blue")
+        game = table.ask("game", id=1)
+    assert [int(game["seconds"]), game["lasted"], int(game["story"]["calls"][0]["seconds"])] == [12, 12, 12]
 
 
 def test_a_correction_after_the_verdict_leaves_the_table_ready_for_the_next_game(table):

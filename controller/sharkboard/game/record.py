@@ -33,6 +33,7 @@ NEXT_ROUND = "next_round"
 """The family has chosen other `options` for the rest of the match."""
 INTERNAL = (HEADER, NAMES, CLOCK, LEADS, NEXT_ROUND)
 VERDICTS = (Winner.name, Draw.name, Lasted.name)
+_OF_PLAY = (CLOCK, LEADS, "roll", "moved", Eaten.name, Spared.name)
 TIMES = ("t", "covered_at", "frame_t")
 
 
@@ -63,10 +64,15 @@ class GameRecord:
     def names(self) -> dict[str, str]:
         return dict(self.last(NAMES).get("names", {}))
 
-    @property
+    @cached_property
+    def played_until(self) -> float:
+        """The last that was seen of play. A power cut leaves the clock running, so that cannot tell."""
+        return float(max((event["t"] for event in self.of_kind(*_OF_PLAY) if "at" not in event), default=0))
+
+    @cached_property
     def seconds(self) -> float:
         """How long the game was played, without pauses."""
-        return float(self.last(CLOCK, LEADS).get("seconds", 0.0))
+        return self.seconds_at(self.played_until)
 
     @property
     def end(self) -> float:
@@ -122,6 +128,10 @@ class GameRecord:
         reading = next((one for one in reversed(self.of_kind(CLOCK)) if one["t"] <= t), clock(t, False, 0))
         return float(reading["seconds"] + (t - reading["t"] if reading["playing"] else 0))
 
+    @property
+    def draw_seconds(self) -> float:
+        return float(self.header["options"].get("draw_seconds", DRAW_SECONDS))
+
     def supersedes(self, other: "GameRecord") -> bool:
         """Of two copies that were corrected apart, the one that was corrected last stands."""
         shared = min(len(self.events), len(other.events))
@@ -174,28 +184,41 @@ def correct(
 
 
 def _covered_at(record: GameRecord, fish: str, t: float) -> float:
-    if record.verdict and record.eaten and fish in record.alive:
-        # To say that the winner was eaten is to say that it went with the last of the others.
-        return float(max(call["covered_at"] for call in record.eaten.values()))
-    # A call that is restored with no play in between keeps its place in the order.
-    for event in reversed(record.events):
-        if event["event"] == Eaten.name and event["fish"] == fish:
-            return float(event["covered_at"])
-        overruled_in_play = event["event"] == Spared.name and event["fish"] == fish and "at" not in event
-        if overruled_in_play or event["event"] == Reopened.name:
+    """The place in the order of eating for a fish that people mark eaten after the game."""
+    last: float = max((call["covered_at"] for call in record.eaten.values()), default=0.0)
+    place = _earlier_place(record, fish)
+    if record.alive == (fish,) and isinstance(_decide(record, t), Winner):
+        # With the winner eaten it is a draw: the one that there was before, or with the fish that went last.
+        if place is None:
+            return last
+        restored = record.plus(as_json(Eaten(t, fish, place)) | {"at": 0})
+        return place if isinstance(_decide(restored, t), Draw) else last
+    # A new call makes no draw with an earlier one, however quickly people tap.
+    return max(t, max(last, record.played_until) + record.draw_seconds + 1) if place is None else place
+
+
+def _earlier_place(record: GameRecord, fish: str) -> float | None:
+    """A call that is restored with no play in between keeps its place in the order."""
+    if fish in record.eaten:
+        return float(record.eaten[fish]["covered_at"])
+    for index, event in reversed(list(enumerate(record.events))):
+        spared = event["event"] == Spared.name and event["fish"] == fish
+        if spared and "at" in event:
+            return _earlier_place(GameRecord(record.uid, record.events[:index]), fish)
+        if spared or event["event"] == Reopened.name:
             break
-    return t
+    return None
 
 
 def _decide(record: GameRecord, t: float) -> Verdict | None:
     """The verdict that follows from the recorded calls, with no further bite to come."""
+    survival, end = record.header["options"]["game"] == "survival", record.played_until
 
-    def played(t: float) -> float:
-        return min(record.seconds_at(t), record.seconds)
+    def reading(t: float) -> float:
+        """As at the table, a pause splits no draw. Time after the game parts calls, but is not survived."""
+        return record.seconds_at(min(t, end)) + (0.0 if survival else max(t - end, 0.0))
 
-    options = record.header["options"]
-    survival, window = options["game"] == "survival", options.get("draw_seconds", DRAW_SECONDS)
-    round_ = Round(record.players, window, played if survival else float, survival)
+    round_ = Round(record.players, record.draw_seconds, reading, survival)
     round_.cases = {fish: Case(call["covered_at"], out=True) for fish, call in record.eaten.items()}
     round_.settle(t, math.inf)
     return round_.verdict
