@@ -268,6 +268,16 @@ def test_a_doubt_after_the_verdict_and_then_stop_keeps_the_result_and_the_record
     assert [event.beaten for event in of_kind(table.events, Record)] == [True, True]
 
 
+def test_a_survival_record_that_waits_for_room_is_still_the_one_to_beat(tmp_path):
+    with without_camera(tmp_path) as table, full_card():
+        for seconds in (5, 2, 5, 7):
+            start(table, game="survival")
+            table.wait(seconds + 0.3)
+            lose(table, *TWO)
+        told = [(record.seconds, record.beaten) for record in of_kind(table.events, Record)]
+    assert told == [(6, True), (6, False), (6, False), (8, True)]
+
+
 @pytest.mark.parametrize("when", ["in play", "after the verdict"])
 def test_a_confirmed_doubt_changes_no_call_and_not_the_order_of_eating(table, when):
     start(table, ("red", "yellow", "green", "blue"))

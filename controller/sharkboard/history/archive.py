@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from sharkboard.game.record import GameRecord, Json
+from sharkboard.history import tables
 from sharkboard.history.clips import Replay
 from sharkboard.history.store import CHECKED_GAMES, Store
 from sharkboard.protocol.errors import SharkboardError
@@ -33,7 +34,7 @@ class Archive:
     def __init__(self, folder: Path) -> None:
         self.store, self.backlog = Store(folder), Backlog()
         self.records: list[Json] | None = None
-        """The survival records after the last write. None if the file cannot be read."""
+        """The file's survival records, and each such game that waits. None if the file cannot be read."""
         self.waiting: dict[Entry, None] = {}
         """The games that the file lacks, or has an earlier version of, in order."""
         self._changed: deque[Entry] = deque()
@@ -94,9 +95,12 @@ class Archive:
             entry.replays = []
         self._last_number = max(self.store.last_number(), self._last_number)
         self.store.upgrade()
-        for entry in self.waiting:
-            entry.id = self.store.save(entry.record, entry.id)
-        self.records = self.store.records()
+        try:
+            for entry in self.waiting:
+                entry.id = self.store.save(entry.record, entry.id)
+        finally:
+            games = ({"id": entry.id, **entry.record.summary} for entry in self.waiting)
+            self.records = self.store.records() + tables.records(game for game in games if "lasted" in game)
         for entry in list(self.waiting):
             if entry.replays:
                 self.store.save_replays(entry.id, entry.replays)

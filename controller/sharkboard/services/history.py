@@ -234,11 +234,9 @@ class HistoryRecorder(Service):
         if standing := self.standing(now):
             yield standing
         if "lasted" in game and (records := self.archive.records) is not None:
-            best = next((one for one in records if way_of_playing(game).items() <= one.items()), None)
-            if best and best["game"] != self.rounds[-1].id and best["seconds"] >= game["lasted"]:
-                yield ev.Record(now, best["seconds"], beaten=False)
-            else:
-                yield ev.Record(now, game["lasted"], beaten=True)
+            alike = (one for one in records if way_of_playing(game).items() <= one.items())
+            best = max((one["seconds"] for one in alike if one["game"] != self.rounds[-1].id), default=-1)
+            yield ev.Record(now, max(best, game["lasted"]), beaten=game["lasted"] > best)
 
 
 def _fields(options: Options) -> Json:
