@@ -278,6 +278,25 @@ def test_a_survival_record_that_waits_for_room_is_still_the_one_to_beat(tmp_path
     assert told == [(6, True), (6, False), (6, False), (8, True)]
 
 
+@pytest.mark.parametrize("news", ["a round", "the last round", "a correction"])
+def test_a_restore_that_knows_more_of_the_match_brings_the_table_up_to_date(tmp_path, news):
+    with without_camera(tmp_path / "old") as table:
+        play(table, "red", game="match")
+        Store(tmp_path / "new").merge(table.services.history.archive.flushed())
+        if news == "a correction":
+            table.ask("spare", fish="red")
+            table.ask("eaten", fish="blue")
+        else:
+            play(table, "blue" if news == "a round" else "red")
+    with without_camera(tmp_path / "new") as table:
+        assert standing(table) == (0, 1, None)
+        Store(tmp_path / "new").merge(Store(tmp_path / "old"))
+        table.ask("reload")
+        table.wait(0.2)
+        expected = {"a round": (1, 1, None), "the last round": None, "a correction": (1, 0, None)}
+        assert standing(table) == expected[news]
+
+
 @pytest.mark.parametrize("when", ["in play", "after the verdict"])
 def test_a_confirmed_doubt_changes_no_call_and_not_the_order_of_eating(table, when):
     start(table, ("red", "yellow", "green", "blue"))

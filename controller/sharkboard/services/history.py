@@ -50,7 +50,7 @@ class HistoryRecorder(Service):
         """Held from `find` until the correction is saved."""
         self._leads, self._cutter = Leads(), ReplayCutter(frames, archive)
         self._began = 0.0  # the last game, by the loop's clock
-        self._stored_match: list[Entry] = []
+        self._stored_match: list[Entry] | None = None
         self.load_match()
 
     @property
@@ -77,13 +77,20 @@ class HistoryRecorder(Service):
         return ev.Standing(now, **match.standing([entry.record for entry in self.rounds]))
 
     def load_match(self) -> None:
-        """Looks in the file for a match to go on with, which the next step takes up. Not in the loop."""
+        """Looks in the file for a match to go on with, which the next step takes up. Not in the loop.
+
+        The games at the table give way only if a restore has brought later rounds or corrections of them.
+        """
         with suppress(SharkboardError, ValueError):  # The archive names a file that cannot be read.
-            rounds = self.archive.flushed().last_match()
+            store, known = self.archive.flushed(), self.rounds
+            rounds, stored = store.last_match(), []
             if match.is_open(records := list(rounds.values())):
                 Options(**records[-1].latest_options)  # A backup may have brought unknown ones.
                 if time.time() - records[-1].header["at"] - records[-1].end <= match.MAX_BREAK_SECONDS:
-                    self._stored_match = [Entry(number, record) for number, record in rounds.items()]
+                    stored = [Entry(number, record) for number, record in rounds.items()]
+            corrected = any(store.record(entry.id).supersedes(entry.record) for entry in known)
+            if not known or corrected or known[-1].id in list(rounds)[:-1]:
+                self._stored_match = stored
 
     def find(self, number: int) -> Entry:
         """Any game of the history. Not in the loop."""
@@ -92,11 +99,13 @@ class HistoryRecorder(Service):
         return next(in_memory, None) or Entry(number, store.record(number))
 
     def step(self, snapshot: Snapshot, events: Sequence[ev.Event]) -> Actions:
-        if stored := self._stored_match:
-            self._stored_match = []
-            if not (self.rounds or snapshot.under_way):
-                self.rounds, self._began = stored, snapshot.now - stored[-1].record.end
-                yield self._outcome(snapshot)
+        if (stored := self._stored_match) is not None:
+            self._stored_match = None
+            if not (snapshot.under_way or self.playing):
+                yield from self.forget(snapshot)
+                if stored:
+                    self.rounds, self._began = stored, snapshot.now - stored[-1].record.end
+                    yield self._outcome(snapshot)
         for event in events:
             yield from self._handle_event(event, snapshot)
         if self.doubt and (snapshot.under_way or snapshot.now - self.doubt.t > match.MAX_BREAK_SECONDS):
@@ -141,9 +150,9 @@ class HistoryRecorder(Service):
         return ()
 
     def forget(self, snapshot: Snapshot) -> Actions:
-        """Before the archive is erased."""
+        """Before the archive is erased, or when a restore has overtaken the games at the table."""
         snapshot.check_between_games()
-        self.rounds, self.doubt, self.result_shown, self._stored_match = [], None, False, []
+        self.rounds, self.doubt, self.result_shown, self._stored_match = [], None, False, None
         self._cutter.begin()
         return [match.Outcome()]
 
