@@ -1,11 +1,14 @@
 """Each kind of game through the whole daemon: by the button alone, aloud, and into the history."""
 
+from dataclasses import replace
+
 import pytest
 
 from sharkboard.game.events import CalledAgain, Lasted, Record, Reminder, Standing, Started, Winner
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.simulator.simulation import Child
 from tests.daemon.night import BUTTON, night
+from tests.history.records import TWO, play, start, without_camera
 from tools.games.playing import of_kind
 
 UNTOUCHED = {"motor": {"kind": "none"}, "meter": {"kind": "none"}}
@@ -51,6 +54,38 @@ def test_the_button_alone_plays_the_match_that_was_asked_for_last(build):
             ("match", "red", "blue", ("red", 1))
         }
         assert (of_kind(table.events, Reminder), table.status["choices"]["game"]) == ([], "match")
+
+
+@pytest.mark.parametrize("command", ["press", "play"])
+def test_with_no_camera_a_start_that_names_no_fish_leaves_out_those_that_were_chosen(command):
+    with without_camera() as table:
+        table.ask("choose", left_out=["yellow", "green"])
+        table.ask(command)
+        table.until(lambda: table.game.phase == "playing", 15)
+        assert table.game.chase.round.players == ("red", "blue")
+
+
+def test_a_fish_that_is_left_out_plays_if_it_is_named_or_seen_and_in_the_round_after_a_draw():
+    with without_camera() as table:
+        table.ask("choose", left_out=["red", "yellow", "green"])
+        with pytest.raises(SharkboardError, match="left out") as refusal:
+            table.ask("play")
+        assert refusal.value.kind == "too_few"
+        play(table, *TWO)
+        start(table, fish=())
+        assert table.game.chase.round.players == TWO
+    with night() as table:
+        table.ask("choose", left_out=["red"])
+        start(table, fish=())
+        assert "red" in table.game.chase.round.players
+
+
+def test_a_draw_does_not_hold_up_the_next_game_when_one_of_its_fish_has_left_the_box():
+    with without_camera() as table:
+        play(table, *TWO)
+        table.game.equipment = replace(table.game.equipment, fish=("yellow", "green", "blue"))
+        start(table, fish=())
+        assert table.game.chase.round.players == ("yellow", "green", "blue")
 
 
 def test_holding_the_button_between_rounds_ends_the_match():

@@ -115,9 +115,22 @@ def test_who_is_left_out_is_the_same_on_every_phone(stage_of):
     with stage.page.expect_response("**/choose"):
         stage.tap("Yellow", ".players")
     assert stage.table.status["choices"]["left_out"] == ["green", "yellow"]
-    with stage.page.expect_request("**/play") as start:
+    with stage.page.expect_response("**/play"):
         stage.tap("Start the game")
-    assert start.value.post_data_json == {"fish": ["red", "blue"], "players": 2}
+    stage.table.until(lambda: stage.table.game.phase == "playing")
+    assert stage.table.game.chase.round.players == ("red", "blue")
+
+
+def test_no_game_starts_while_who_is_left_out_is_being_saved(stage_of):
+    stage, held = stage_of(camera={"source": "none"}), []
+    stage.page.route("**/choose", lambda route: held.append(route))
+    stage.open()
+    stage.tap("Yellow", ".players")
+    stage.tap("Start the game")
+    with stage.page.expect_response("**/choose"):
+        stage.page.wait_for_timeout(200)
+        stage.answer(*held)
+    assert stage.commands == ["choose"]
 
 
 def test_no_game_starts_with_every_fish_left_out(stage_of):

@@ -15,7 +15,7 @@ NO_GAME = Problem("no_game", "No game is on. To correct an earlier one, see `sha
 @dataclass(frozen=True, slots=True)
 class Start:
     fish: tuple[str, ...] = ()
-    """Who plays. By default the fish that the camera sees."""
+    """Who plays. By default the fish that the camera sees, or with none those that are not left out."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """Fields of `Options` that override the family's choices, for this game only."""
 

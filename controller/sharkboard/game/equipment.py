@@ -20,6 +20,8 @@ class Equipment:
     """False if the camera has not learned the dice."""
     spaces: int = 24
     """Used only without a camera."""
+    left_out: tuple[str, ...] = ()
+    """The fish that play only if a start names them. Used only without a camera."""
 
     @classmethod
     def of(cls, settings: Settings, track: Track | None) -> Self:

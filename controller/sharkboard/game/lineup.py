@@ -36,15 +36,15 @@ def start_of(arguments: Mapping[str, object], equipment: Equipment, usual: Optio
 def choose_players(
     named: tuple[str, ...], equipment: Equipment, scene: Scene | None, fewest: int
 ) -> tuple[str, ...]:
-    on_board = scene.fish if scene else equipment.fish
     for fish in _named_players(None, named, equipment, fewest):
-        if fish not in on_board:
+        if scene and fish not in scene.fish:
             raise RefusedError(
                 "missing_fish", f"The {fish} fish is not on the board. Put it on its start space.", fish=fish
             )
-    players = tuple(
-        fish for fish in equipment.fish if fish in (named or (scene.players if scene else on_board))
-    )
+    playing = named or (scene.players if scene else set(equipment.fish) - set(equipment.left_out))
+    players = tuple(fish for fish in equipment.fish if fish in playing)
+    if len(players) < fewest and not scene:
+        raise RefusedError("too_few", "Too many fish are left out. Tap one on the page, or name who plays.")
     if not players and fewest == 1:
         raise RefusedError("no_players", "No fish is on the board. Put one or more on their start spaces.")
     if len(players) < fewest:

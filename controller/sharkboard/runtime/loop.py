@@ -208,7 +208,8 @@ class Loop:
             elif isinstance(action, UseChoices):
                 self._events += game.use_choices(game.usual_options.replace(dict(action.options)), self.now)
                 game.options = game.options if game.chase or self.under_way else game.usual_options
-                game.equipment = replace(game.equipment, fish=action.fish or game.equipment.fish)
+                box = action.fish or game.equipment.fish
+                game.equipment = replace(game.equipment, fish=box, left_out=action.left_out)
                 self.snapshot = self._take_snapshot()
             else:
                 if isinstance(action, Halt):

@@ -72,6 +72,7 @@ class UseChoices:
     options: Options
     fish: tuple[str, ...] | None
     """The fish in the box, if the family's choice decides them and no calibration does."""
+    left_out: tuple[str, ...]
 
 
 Action = Command | Event | UseCalibration | UseChoices | Outcome

@@ -77,7 +77,8 @@ class Preferences(Service):
     def apply_prepared(self, snapshot: Snapshot) -> Actions:
         if self._prepared:
             choices, self._announcer.phrasebook, self._announcer.voice = self._prepared.pop()
-            yield UseChoices(choices, None if self._parts.camera or self._parts.simulated else choices.fish)
+            box = None if self._parts.camera or self._parts.simulated else choices.fish
+            yield UseChoices(choices, box, choices.left_out)
 
     def choose(self, changes: Json) -> None:
         with self._lock:

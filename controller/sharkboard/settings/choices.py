@@ -38,7 +38,7 @@ class Choices(Options):
     spaces: Spaces
     names: dict[Colour, Annotated[str, AfterValidator(_name)]]
     left_out: Colours
-    """The fish that the page starts no game with, where no camera sees who plays."""
+    """The fish that play only if a start names them, where no camera sees who plays."""
 
 
 class ChoiceFile:

@@ -4,15 +4,17 @@ import { update } from "./state.js";
 
 const drafts = new Map();
 
+export const saving = (key) => drafts.has(key);
+
 /** The value to show: the one that is being saved, or else the `saved` one. */
 export const drafted = (key, saved) => (drafts.has(key) ? drafts.get(key) : saved);
 
 /** Shows `value` at once. Saves go one at a time, and only the newest value waits. A refusal brings back the saved one. */
 export async function saveDraft(key, value, save) {
-  const saving = drafts.has(key);
+  const underWay = saving(key);
   drafts.set(key, value);
   update({});
-  if (saving) return;
+  if (underWay) return;
   for (let sent; sent !== drafts.get(key); ) {
     sent = drafts.get(key);
     await save(sent);

@@ -14,14 +14,6 @@ const leaveOut = (colour, out) =>
 
 const sameAgain = (status) => status.verdict?.event === "draw" || awaitsNextRound(status);
 
-/** For the play command. With a camera, or for the next round, the daemon knows best. */
-export function lineUp() {
-  const { camera, box } = state.status;
-  const playing = box.filter((colour) => !bench().includes(colour));
-  // Without their number, no fish would mean all of them.
-  return camera || sameAgain(state.status) ? {} : { fish: playing, players: playing.length };
-}
-
 function tile({ colour, name, eaten, benched }, picking, tappable) {
   const onclick = () => (picking ? leaveOut(colour, !benched) : command(eaten ? "spare" : "eaten", { fish: colour }));
   return h(
