@@ -1,5 +1,6 @@
 """Each kind of game, head starts and the story, in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from sharkboard.history.clips import Replay
@@ -7,6 +8,7 @@ from sharkboard.history.store import Store
 from sharkboard.protocol.paths import SIMULATED
 from sharkboard.simulator.simulation import Child
 from tests.daemon.night import night
+from tests.history.records import TWO, play
 from tests.history.test_story import RED_TO_BLUE
 from tests.web.phone import SETTINGS, TIMEOUT_MS
 from tests.web.table import NO_CAMERA
@@ -106,6 +108,26 @@ def test_a_together_game_that_is_overruled_awaits_no_winner(stage_of):
     table.ask("spare", fish="red")
     stage.open()
     stage.sees(".news h1", "You are still in the game")
+
+
+def test_no_message_covers_the_referees_card_that_says_the_same(stage_of):
+    stage = stage_of(camera={"source": "none"})
+    play(stage.table, "red")
+    stage.open("referee")
+    stage.tap("Not eaten", "[data-fish=red]")
+    stage.sees(".card", "No winner yet")
+    assert stage.page.locator(".message").count() == 0
+
+
+@pytest.mark.parametrize("losers", [["red"], TWO], ids=["won by the other", "drawn"])
+def test_the_headline_names_a_champion_who_did_not_win_the_last_round(stage_of, losers):
+    stage = stage_of(camera={"source": "none"})
+    for round_ in (["blue"], ["blue"], losers):
+        play(stage.table, *round_, game="match", wins=3)
+    stage.table.ask("choose", wins=2)
+    stage.table.wait(0.2)
+    stage.open()
+    stage.sees(".news h1", "Red wins the match!")
 
 
 def test_who_is_left_out_is_the_same_on_every_phone(stage_of):

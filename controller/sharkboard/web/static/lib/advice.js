@@ -91,11 +91,13 @@ function afterEnding(status) {
 }
 
 function verdictHeadline(status) {
-  const { verdict } = status;
+  const { verdict, standing } = status;
   if (verdict.event === "lasted") return [t("games.lasted", { time: minutes(verdict.seconds) }), switchOff(status)];
-  if (verdict.event !== "winner") return [t("play.draw"), switchOff(status), t("play.draw_hint")];
-  const wins = status.standing ? `games.wins_${status.standing.champion ? "match" : "round"}` : "play.wins";
-  return [t(wins, { fish: playerName(verdict.fish, status.names) }), switchOff(status) || minutes(status.seconds)];
+  // After a correction, or a shortening of the match, its champion need not have won the last round.
+  const winner = standing?.champion ?? verdict.fish;
+  if (!winner) return [t("play.draw"), switchOff(status), t("play.draw_hint")];
+  const wins = standing ? `games.wins_${standing.champion ? "match" : "round"}` : "play.wins";
+  return [t(wins, { fish: playerName(winner, status.names) }), switchOff(status) || minutes(status.seconds)];
 }
 
 /** A correction has taken the verdict from a game that still lies on the table. */
@@ -140,6 +142,6 @@ export function nextStep(status) {
   if (blocked(status)) return null;
   if (status.phase === "paused") return "resume";
   if (awaitsNextRound(status)) return "next_round";
-  if (status.verdict?.event === "draw") return "new_round";
+  if (status.verdict?.event === "draw" && !status.standing) return "new_round";
   return status.phase === "over" ? "again" : "start";
 }

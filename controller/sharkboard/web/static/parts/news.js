@@ -1,5 +1,5 @@
 // The headline of Play, and the messages that lie over every screen.
-import { ending, firstProblem, headline } from "../lib/advice.js";
+import { ending, firstProblem, headline, undecided } from "../lib/advice.js";
 import { tell, tellProblem } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { onEvent } from "../lib/link.js";
@@ -27,12 +27,12 @@ let lastPause = { t: null, reason: null };
 export const news = () => live(headline, ({ title, text }) => [h("h1", title), h("p", text)], h(".news"));
 
 /** For the screens that have no headline. It is taken back as soon as it is no longer true. */
-export function tellChanges(element) {
+export function tellChanges(element, screen) {
   let [opened, shown] = [false, state.message];
   const halted = (status) =>
     ["paused", "over", "waiting"].includes(status.phase) || (status.phase === "idle" && ending(status));
   const describe = (status) => {
-    if (!status) return null;
+    if (!status || (screen === "referee" && undecided(status))) return null; // Its card says so.
     const problem = status.phase === "over" ? null : firstProblem(status);
     const explains = problem?.blocks || problem?.kind === (status.pause_reason ?? status.stop_reason);
     return halted(status) && { ...headline(status), problem: explains ? problem : undefined };

@@ -17,6 +17,8 @@ import { recordToBeat, standing } from "../parts/standing.js";
 import { adviceCard } from "../parts/trouble.js";
 import { lastStory } from "./story.js";
 
+const result = ({ verdict, standing }) => (verdict && standing?.champion ? { fish: standing.champion } : verdict);
+
 const winners = (verdict) =>
   verdict &&
   h(
@@ -55,7 +57,7 @@ export const play = () =>
   h(
     ".play",
     news(),
-    board(live((status) => status.verdict, winners)),
+    board(live(result, winners)),
     h(
       ".side",
       urgentProblem(),
