@@ -88,8 +88,9 @@ class HistoryRecorder(Service):
                 Options(**records[-1].latest_options)  # A backup may have brought unknown ones.
                 if time.time() - records[-1].header["at"] - records[-1].end <= match.MAX_BREAK_SECONDS:
                     stored = [Entry(number, record) for number, record in rounds.items()]
-            corrected = any(store.record(entry.id).supersedes(entry.record) for entry in known)
-            if not known or corrected or known[-1].id in list(rounds)[:-1]:
+            pairs = ((store.record(entry.id), entry.record) for entry in known)
+            corrected = any(theirs.uid == ours.uid and theirs.supersedes(ours) for theirs, ours in pairs)
+            if not known or corrected or known[-1].record.uid in (record.uid for record in records[:-1]):
                 self._stored_match = stored
 
     def find(self, number: int) -> Entry:
