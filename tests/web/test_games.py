@@ -1,5 +1,6 @@
 """Each kind of game, head starts and the story, in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from sharkboard.history.clips import Replay
@@ -7,6 +8,7 @@ from sharkboard.history.store import Store
 from sharkboard.protocol.paths import SIMULATED
 from sharkboard.simulator.simulation import Child
 from tests.daemon.night import night
+from tests.history.records import TWO, play
 from tests.history.test_story import RED_TO_BLUE
 from tests.web.phone import SETTINGS, TIMEOUT_MS
 from tests.web.table import NO_CAMERA
@@ -108,6 +110,26 @@ def test_a_together_game_that_is_overruled_awaits_no_winner(stage_of):
     stage.sees(".news h1", "You are still in the game")
 
 
+def test_no_message_covers_the_referees_card_that_says_the_same(stage_of):
+    stage = stage_of(camera={"source": "none"})
+    play(stage.table, "red")
+    stage.open("referee")
+    stage.tap("Not eaten", "[data-fish=red]")
+    stage.sees(".card", "No winner yet")
+    assert stage.page.locator(".message").count() == 0
+
+
+@pytest.mark.parametrize("losers", [["red"], TWO], ids=["won by the other", "drawn"])
+def test_the_headline_names_a_champion_who_did_not_win_the_last_round(stage_of, losers):
+    stage = stage_of(camera={"source": "none"})
+    for round_ in (["blue"], ["blue"], losers):
+        play(stage.table, *round_, game="match", wins=3)
+    stage.table.ask("choose", wins=2)
+    stage.table.wait(0.2)
+    stage.open()
+    stage.sees(".news h1", "Red wins the match!")
+
+
 def test_who_is_left_out_is_the_same_on_every_phone(stage_of):
     stage = stage_of(camera={"source": "none"})
     stage.table.ask("choose", left_out=["green"])
@@ -115,9 +137,22 @@ def test_who_is_left_out_is_the_same_on_every_phone(stage_of):
     with stage.page.expect_response("**/choose"):
         stage.tap("Yellow", ".players")
     assert stage.table.status["choices"]["left_out"] == ["green", "yellow"]
-    with stage.page.expect_request("**/play") as start:
+    with stage.page.expect_response("**/play"):
         stage.tap("Start the game")
-    assert start.value.post_data_json == {"fish": ["red", "blue"], "players": 2}
+    stage.table.until(lambda: stage.table.game.phase == "playing")
+    assert stage.table.game.chase.round.players == ("red", "blue")
+
+
+def test_no_game_starts_while_who_is_left_out_is_being_saved(stage_of):
+    stage, held = stage_of(camera={"source": "none"}), []
+    stage.page.route("**/choose", lambda route: held.append(route))
+    stage.open()
+    stage.tap("Yellow", ".players")
+    stage.tap("Start the game")
+    with stage.page.expect_response("**/choose"):
+        stage.page.wait_for_timeout(200)
+        stage.answer(*held)
+    assert stage.commands == ["choose"]
 
 
 def test_no_game_starts_with_every_fish_left_out(stage_of):
