@@ -34,7 +34,8 @@ def play(
         int | None, typer.Option(help="2 to 4, or 1 in survival: the first fish in the box play.")
     ] = None,
     fish: Annotated[
-        str | None, typer.Option(help="Who plays, like red,blue. By default all on the board.")
+        str | None,
+        typer.Option(help="Who plays, like red,blue. By default all that are seen, or not left out."),
     ] = None,
     dice: Annotated[
         str | None, typer.Option(metavar="pi|camera|people", help="Who throws and calls.")

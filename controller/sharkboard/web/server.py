@@ -82,5 +82,6 @@ def serve_page(
 
 async def _refuse(request: Request, error: Any) -> Response:
     if isinstance(error, HTTPException):
-        error = HttpError(error.status_code, "no_route", f"{error.detail}. docs/api.md lists the routes.")
+        cure = "docs/internals/api-reference.md lists the routes and their methods."
+        error = HttpError(error.status_code, "no_route", f"{error.detail}. {cure}")
     return refusal(request, error)

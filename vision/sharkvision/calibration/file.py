@@ -99,7 +99,8 @@ def load_calibration(path: Path | str) -> Calibration:
         with path.open("rb") as file:
             return parse_calibration(file.read(MAX_JSON_BYTES), path)
     except OSError as error:
-        raise VisionError(f"Cannot open the calibration {path}: {error.strerror}. {_CURE}") from error
+        cure = "Check its name, or run `sharkboard calibrate` to make one."
+        raise VisionError(f"Cannot open the calibration {path}: {error.strerror}. {cure}") from error
 
 
 def parse_calibration(content: bytes, path: Path) -> Calibration:
