@@ -62,9 +62,8 @@ def halt(file: Path | None) -> tuple[Source, Finding]:
         if motor.kind != "none":
             return DEVICES, _drive_low(motor)
     finally:
-        if pin and not (motor.kind == "gpio" and motor.pin == pin):
-            with suppress(PartError):  # The last run had other settings. Its pin may have another use by now.
-                _drive_low(MotorSettings(kind="gpio", pin=pin, library=motor.library))
+        if pin and pin not in motor.pins:  # The last run had other settings.
+            _drive_low(MotorSettings(kind="gpio", pin=pin, library=motor.library))
     if answer:
         return answer
     from sharkboard.app.wiring import simulated_by_default
