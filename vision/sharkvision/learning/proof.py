@@ -1,38 +1,24 @@
 """A calibration proves itself by refereeing its own film."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
 from sharkvision.calibration import Calibration
 from sharkvision.calibration.corrections import find_fault
-from sharkvision.calibration.templates import SIDES, SWEEP
+from sharkvision.calibration.templates import SIDES
 from sharkvision.frame import Array, Frame
-from sharkvision.geometry import PIXEL
 from sharkvision.learning import causes
-from sharkvision.learning.account import SetupError
 from sharkvision.learning.keyframes import Keyframe
 from sharkvision.learning.pictures import spread
 from sharkvision.observer import Observer
 from sharkvision.sighting import GAP_SECONDS, LOOK_SECONDS
 
 
-def proven(
+def prove(
     calibration: Calibration, lap: Sequence[Keyframe], columns: Array, line_up: Sequence[Keyframe]
-) -> Calibration:
+) -> None:
     """The referee must follow the shark, which is at `columns`, and see each fish on its start space."""
-    with suppress(SetupError):
-        return _prove(calibration, lap, columns, line_up)
-    # Two fish abreast can merge in the segmenter's cells, which a strip that starts a row further in splits.
-    inner, outer = calibration.radii
-    return _prove(replace(calibration, radii=(max(inner - PIXEL, SWEEP[0]), outer)), lap, columns, line_up)
-
-
-def _prove(
-    calibration: Calibration, lap: Sequence[Keyframe], columns: Array, line_up: Sequence[Keyframe]
-) -> Calibration:
     if fault := find_fault(calibration):
         raise causes.unusable(fault)
     track, nose = calibration.track, float(calibration.mouth.max())
@@ -57,5 +43,5 @@ def _prove(
             if odds > 0 and int(piece.place) == track.starts[colour]
         }
         if len(standing) == len(track.starts):
-            return calibration
+            return
     raise causes.fish_unproven(next(colour for colour in track.starts if colour not in standing))

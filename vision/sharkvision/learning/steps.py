@@ -26,7 +26,7 @@ from sharkvision.learning.path import FULL_LAP, evenly
 from sharkvision.learning.pictures import lit_like, median
 from sharkvision.learning.pieces import MAX_FISH, Candidate, LineUp, find_line_up, fish_size, pointed_at
 from sharkvision.learning.pointers import Pointers, pixel
-from sharkvision.learning.proof import proven
+from sharkvision.learning.proof import prove
 from sharkvision.learning.strips import Strips
 from sharkvision.learning.symmetry import Print, read_print
 
@@ -143,7 +143,7 @@ class _Learner:
         )
         start_line = float(shark.columns[0] + calibration.mouth.max())
         calibration = divide(calibration, _dividers(printed, lap.direction, spaces, found, start_line))
-        calibration = proven(
+        prove(
             calibration,
             keyframes[shark.lap],
             shark.columns[shark.lap],
