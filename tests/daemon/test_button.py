@@ -133,3 +133,15 @@ def test_a_long_press_speaks_address_and_code_and_keeps_the_code_out_of_the_even
     words = "The address is 1 0 Dot 0 Dot 0 Dot 7 Colon 8 0" + " The code is 4 8 1 5 1 6" * 2
     assert " ".join(spoken).endswith(words)
     assert not any(letter.isdigit() for letter in table.said[-1])
+
+
+def test_the_shark_waits_for_its_countdown_however_much_was_waiting_to_be_said(table):
+    for code in ("481516", "234248", "151623"):
+        line = table.loop.announcer.phrasebook.introduction("192.168.1.107:8443", code)
+        table.loop.announcer.say(table.loop.now, line)
+        table.wait(3)
+    for key in ("put_back", "setup_clear", "setup_dice", "packing_away", "offer_setup"):
+        table.ask("say_word", key=key)
+    table.press()
+    table.until(lambda: table.rig.electrics.pin_high)
+    assert table.said[-3:] == ["Three", "Two", "One"]

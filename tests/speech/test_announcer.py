@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from sharkboard.game import events as ev
 from sharkboard.game.events import Doubt, Eaten, Paused, Reminder, Roll, Stopped, Turn, Winner
 from sharkboard.protocol.audio import SAMPLE_RATE
 from sharkboard.speech.announcer import Announcer
@@ -93,3 +94,30 @@ def test_with_no_voice_the_words_still_come():
         "The red fish is eaten!",
         "The blue fish wins!",
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (Doubt(0.1, "red"), ev.Spared(0.2, "red", "people")),
+        (Eaten(0.1, "red", 0), ev.Spared(0.2, "red", "people")),
+        (ev.Spared(0.1, "red", "people"), Eaten(0.2, "red", 0)),
+        (Winner(0.1, "red"), ev.Withdrawn(0.2)),
+        (ev.Standing(0.1, {"red": 1}, 2, None), ev.Started(0.2, ("red",))),
+        (ev.Withdrawn(0.1), Winner(0.1, "red")),
+        (Paused(0.1, "asked"), ev.Resumed(0.2)),
+        (ev.Countdown(0.1, 3), Paused(0.2, "asked")),
+        (ev.Notice(0.1, "switch_on", ""), ev.Started(0.2, ("red",))),
+        (ev.Notice(0.1, "switch_on", ""), Doubt(0.2, "red")),
+        (ev.Notice(0.1, "battery_flat", ""), ev.Notice(0.2, "battery_flat", "")),
+    ],
+    ids=lambda event: event.name,
+)
+def test_a_line_that_is_overtaken_while_it_waits_is_not_said(old, new):
+    assert heard(roll(0, "red", "red"), old, new) == ["red, red", *heard(new)]
+
+
+def test_a_call_overtakes_none_about_another_fish_and_a_countdown_no_warning():
+    assert len(heard(roll(0, "red", "red"), Eaten(0.1, "red", 0), Doubt(0.2, "blue"))) == 3
+    spoken = heard(roll(0, "red", "red"), ev.Notice(0.1, "battery_low", ""), ev.Countdown(0.2, 3))
+    assert spoken[1:] == ["Three", "The batteries are getting tired."]

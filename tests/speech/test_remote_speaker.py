@@ -160,7 +160,7 @@ def test_only_the_words_own_cue_confirms_them():
 def test_a_flood_of_words_does_not_push_a_count_out():
     with night() as table:
         announcer, now = table.loop.announcer, table.loop.now
-        for line in (announcer.phrasebook.line(Countdown(now, 1)), *[Line(("No",))] * 20):
+        for line in (announcer.phrasebook.line(Countdown(now, 1)), *(Line((str(n),)) for n in range(20))):
             announcer.say(now, line)
         table.until_quiet()
         assert table.said[0] == "One"

@@ -7,7 +7,18 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from sharkboard.game.events import Doubt, Eaten, Lasted, Moved, Paused, Record, Roll, Standing, Winner
+from sharkboard.game.events import (
+    Doubt,
+    Eaten,
+    Lasted,
+    Moved,
+    Paused,
+    Record,
+    Roll,
+    Standing,
+    Winner,
+    Withdrawn,
+)
 from sharkboard.game.fate.shoal import Fish
 from sharkboard.game.phase import Phase
 from sharkboard.protocol.audio import SAMPLE_RATE
@@ -106,6 +117,8 @@ def test_the_fanfare_follows_the_winners_name_and_a_withdrawn_verdict_ends_it():
     assert room.announcer.free(room.now)
     assert room.announcer.speaking(room.now)
     assert room.run(TICK, phase=Phase.PAUSED) == ["end"]
+    assert room.run(TICK, Winner(0, "red"), phase=Phase.OVER) == []
+    assert room.run(8, Withdrawn(0), phase=Phase.OVER) == []
 
 
 @pytest.mark.parametrize("code", language_codes())

@@ -13,23 +13,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from sharkboard.game.events import (
-    Countdown,
-    Draw,
-    Eaten,
-    Event,
-    Lasted,
-    Record,
-    Said,
-    Standing,
-    Stopped,
-    Winner,
-)
+from sharkboard.game.events import Countdown, Eaten, Event, Said, Stopped
 from sharkboard.game.phase import Phase
 from sharkboard.protocol.audio import SAMPLE_RATE, SILENCE, Samples, Speaker, SpeakerState
 from sharkboard.protocol.problems import Problem
 from sharkboard.speech.effects import Effect, effect_clip
-from sharkboard.speech.phrasebook import Line, Parts, Phrasebook, halts
+from sharkboard.speech.phrasebook import Line, Parts, Phrasebook, Result, overtakes
 from sharkboard.speech.remote import OUTPUT, RemoteSpeaker
 from sharkboard.speech.suspense import Suspense
 from sharkboard.speech.voice import Voice
@@ -37,7 +26,6 @@ from sharkboard.speech.voice import Voice
 BREATH = np.zeros(SAMPLE_RATE // 8, np.int16)
 MAX_WAITING = 8
 SECONDS_PER_LETTER = 0.07  # for reading the words when there is no voice
-RESULTS = (Winner, Draw, Lasted, Standing, Record)  # No call follows these, so they may take their time.
 
 
 class Announcer:
@@ -48,7 +36,7 @@ class Announcer:
         """Why there is no voice."""
         self._waiting: list[tuple[float, Line]] = []
         self._suspense = Suspense()
-        self._times_said: Counter[type[Event] | None] = Counter()
+        self._times_said: Counter[type] = Counter()
         self._free_at = self._effect_ends = -math.inf
         self._effect: Effect | None = None
 
@@ -92,13 +80,13 @@ class Announcer:
         return None
 
     def say(self, now: float, new: Line) -> None:
-        """Queues it. Lines with no topic go first, and then the dice. A full queue keeps its countdown."""
-        kept = [(at, old) for at, old in self._waiting if not (old.topic and old.topic == new.topic)]
+        """Queues it in the place of any that says the same. A full queue keeps its countdown."""
+        kept = [(at, old) for at, old in self._waiting if _subject(old) != _subject(new)]
         kept.append((now, new))
-        kept.sort(key=lambda item: (item[1].topic is not None, item[1].topic != "roll"))
+        kept.sort(key=lambda item: _rank(item[1]))
         if len(kept) > MAX_WAITING:
-            oldest = next((index for index, (_, old) in enumerate(kept) if old.about is not Countdown), 0)
-            del kept[-1 if kept[-1][1].topic else oldest]
+            counts = sum(isinstance(line.about, Countdown) for _, line in kept)
+            del kept[-1 if kept[-1][1].topic else counts]
         self._waiting = kept
 
     @property
@@ -113,8 +101,7 @@ class Announcer:
             self._waiting, self._free_at = [], now
             if output := self._output:
                 output.stop_speaking()
-        elif halts(event):
-            self._waiting = [(at, line) for at, line in self._waiting if not line.topic]
+        self._waiting = [(at, line) for at, line in self._waiting if not overtakes(event, line)]
         if line := self.phrasebook.line(event):
             self.say(now, line)
 
@@ -124,10 +111,10 @@ class Announcer:
             self._free_at = now + SECONDS_PER_LETTER * sum(map(len, line.parts))
             return _shown(line, line.parts)
         plain = _length(voice, line.parts)
-        room = math.inf if line.about in RESULTS else plain
+        room = math.inf if isinstance(line.about, Result) else plain  # No call follows a result.
         lead, parts = 0, None
         # The chomp goes before the words if a shorter wording leaves room for it, and else after them.
-        if line.about is Eaten and not self._suspense.muted:
+        if isinstance(line.about, Eaten) and not self._suspense.muted:
             if parts := self._next_variant(voice, line, room - len(effect_clip("chomp"))):
                 lead = len(effect_clip("chomp"))
                 self._begin_effect(now, "chomp")
@@ -155,8 +142,8 @@ class Announcer:
         ]
         if not ways:
             return None
-        self._times_said[line.about] += 1
-        return ways[(self._times_said[line.about] - 1) % len(ways)]
+        self._times_said[kind := type(line.about)] += 1
+        return ways[(self._times_said[kind] - 1) % len(ways)]
 
     def _begin_effect(self, now: float, effect: Effect) -> None:
         self._effect, self._effect_ends = effect, now + len(effect_clip(effect)) / SAMPLE_RATE
@@ -168,6 +155,15 @@ class Announcer:
             self._effect_ends = now
             if output := self._output:
                 output.play_effect(SILENCE)
+
+
+def _subject(line: Line) -> str | Parts:
+    return line.topic or line.shown or line.parts
+
+
+def _rank(line: Line) -> tuple[bool, ...]:
+    """A countdown goes first, then the lines with no topic, and then the dice."""
+    return not isinstance(line.about, Countdown), line.topic is not None, line.topic != "roll"
 
 
 def _shown(line: Line, parts: Parts) -> str:

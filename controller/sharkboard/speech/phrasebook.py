@@ -1,7 +1,7 @@
 """What to say about an event, and how urgent it is. Names and numbers are clips of their own.
 
 An event is spoken if `languages/*.toml` has a phrase under its name, and a notice if there is one under its
-kind. `Phrasebook.line` needs a case only for a line that takes more than one fish's colour, or may go stale.
+kind. `Phrasebook._line` needs a case only for a line that takes more than one fish's colour, or goes stale.
 """
 
 import hashlib
@@ -18,6 +18,8 @@ NAME_PREFIX = "name."
 CALL_MAX_AGE, REMINDER_MAX_AGE = 1.5, 3.0  # seconds
 NUMBERS = tuple(map(str, range(60)))
 Parts = tuple[str, ...]
+Result = events.Verdict | events.Standing | events.Record
+_Call = events.Eaten | events.Spared | events.Doubt
 _IN_EVERY_GAME = ("count_3", "count_2", "count_1", "eaten", "eaten_2", "winner")
 
 
@@ -33,7 +35,7 @@ class Line:
     """What the event stream gets instead of words that are only for those in the room."""
     variants: tuple[Parts, ...] = ()
     """Other wordings of `parts`."""
-    about: type[Event] | None = None
+    about: Event | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,10 @@ class Phrasebook:
     """Whether effects and variants are used."""
 
     def line(self, event: Event) -> Line | None:
+        line = self._line(event)
+        return line and replace(line, about=event)
+
+    def _line(self, event: Event) -> Line | None:
         say = self.language.phrase
         match event:
             case events.Roll() if event.called:
@@ -61,7 +67,7 @@ class Phrasebook:
             case events.CalledAgain():
                 return self.call_by_name(event.fish, event.spaces)
             case events.Countdown():
-                return Line((say(f"count_{event.left}"),), about=events.Countdown)
+                return Line((say(f"count_{event.left}"),))
             case events.Notice() if event.kind in self.language.phrases:
                 keys = dict.fromkeys((event.kind, str(event.problem.figures.get("cause"))))
                 return Line(tuple(say(key) for key in keys if key in self.language.phrases))
@@ -119,7 +125,7 @@ class Phrasebook:
         """The phrase `key` and its variants, each between the same parts."""
         after += (*(self._switch_off() if halts(event) else ()), *self._hint(f"press_{event.name}"))
         plain, *variants = ((*before, phrase, *after) for phrase in self.language.wordings(key, fish))
-        return Line(plain, variants=tuple(variants), about=type(event))
+        return Line(plain, variants=tuple(variants))
 
     def _result(self, event: Event) -> Line | None:
         """Standings, times and head starts."""
@@ -178,3 +184,20 @@ def name_key(words: str) -> str:
 
 def halts(event: Event) -> bool:
     return isinstance(event, events.Paused | events.Doubt | events.Verdict | events.Stopped)
+
+
+def overtakes(new: Event, line: Line) -> bool:
+    """Whether a line that is still waiting is no longer true, or no longer wanted, after this event."""
+    old = line.about
+    if line.topic or isinstance(old, events.Countdown):
+        return halts(new)
+    if isinstance(new, events.Countdown):  # The shark does not wait for ever for its countdown to be said.
+        return not isinstance(old, events.Notice)
+    sets_off = isinstance(new, events.Started | events.Resumed)
+    if isinstance(old, _Call):
+        return isinstance(new, _Call) and new.fish == old.fish
+    if isinstance(old, Result):
+        return sets_off or isinstance(new, events.Withdrawn)
+    if isinstance(old, events.Withdrawn | events.Paused):
+        return sets_off or isinstance(new, events.Verdict)
+    return isinstance(old, events.Notice) and old.kind == "switch_on" and (sets_off or halts(new))

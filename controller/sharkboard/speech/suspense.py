@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Mapping
 
-from sharkboard.game.events import Event, Moved, Record, Winner
+from sharkboard.game.events import Event, Moved, Record, Winner, Withdrawn
 from sharkboard.game.phase import Phase
 from sharkboard.game.scene import Scene
 from sharkboard.speech.effects import Effect
@@ -40,6 +40,8 @@ class Suspense:
         for event in events:
             if isinstance(event, Winner) or (isinstance(event, Record) and event.beaten):
                 self.cue("fanfare", now)
+            elif isinstance(event, Withdrawn):
+                self._cued = None
             elif isinstance(event, Moved):
                 least = self._min_gaps.pop(event.fish, math.inf)
                 if playing and not event.shoved and least <= NARROW < gaps.get(event.fish, -math.inf):
