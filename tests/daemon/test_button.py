@@ -91,7 +91,7 @@ def test_in_a_doubt_silence_spares(table):
     table.rig._family._answers = False
     table.loop.submit(RaiseDoubt("red"))
     table.wait(11)
-    assert any(words.endswith("If it is, press the button.") for words in table.said)
+    assert any(words.endswith("If the fish is eaten, press the button.") for words in table.said)
     assert [spared.by for spared in of_kind(table.events, Spared)] == ["silence"]
 
 

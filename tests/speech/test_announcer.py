@@ -121,3 +121,14 @@ def test_a_call_overtakes_none_about_another_fish_and_a_countdown_no_warning():
     assert len(heard(roll(0, "red", "red"), Eaten(0.1, "red", 0), Doubt(0.2, "blue"))) == 3
     spoken = heard(roll(0, "red", "red"), ev.Notice(0.1, "battery_low", ""), ev.Countdown(0.2, 3))
     assert spoken[1:] == ["Three", "The batteries are getting tired."]
+
+
+@pytest.mark.parametrize(
+    ("language", "words"),
+    [
+        ("en", "Switch the shark off. If the fish is eaten, press the button."),
+        ("da", "Sluk for hajen. Tryk på knappen, hvis fisken er spist."),
+    ],
+)
+def test_the_press_that_a_doubt_asks_for_is_about_the_fish_and_not_the_switch(language, words):
+    assert heard(Doubt(0, "red"), language=language, motor=False, button=True)[0].endswith(words)
