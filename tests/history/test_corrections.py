@@ -520,3 +520,17 @@ def test_a_recording_that_was_left_without_its_name_goes_once_the_names_are_know
         (tmp_path / "choices.json").write_text(choices)
     with without_camera(tmp_path):
         assert {path.stem for path in folder.iterdir()} == {"red", *map(name_key, kept)}
+
+
+def test_a_fish_that_was_marked_before_playing_on_draws_with_no_later_bite(table):
+    start(table, THREE)
+    lose(table, "red", "green")
+    table.ask("spare", fish="red")
+    table.ask("spare", fish="green")
+    table.ask("eaten", fish="blue")
+    table.ask("resume")
+    table.until(lambda: table.game.phase == "playing")
+    lose(table, "red", "green")
+    assert table.status["verdict"]["between"] == ["red", "green"]
+    table.ask("spare", fish="red")
+    assert table.ask("eaten", fish="red")["verdict"]["between"] == ["red", "green"]

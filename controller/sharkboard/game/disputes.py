@@ -126,7 +126,7 @@ class Disputes:
             if fish in still_in and fish in round_.cases:
                 self.spare(fish, now, "people")
             elif fish not in still_in and fish in round_.alive:
-                round_.cases[fish] = Case(now, out=True)
+                round_.cases[fish] = Case(0.0, out=True)  # Long ago, so that it draws with no bite to come.
 
     def _question(self, doubt: Doubt, covered_at: float) -> None:
         self._round.cases[doubt.fish] = Case(covered_at)

@@ -219,7 +219,10 @@ def _decide(record: GameRecord, t: float) -> Verdict | None:
         return record.seconds_at(min(t, end)) + (0.0 if survival else max(t - end, 0.0))
 
     round_ = Round(record.players, record.draw_seconds, reading, survival)
-    round_.cases = {fish: Case(call["covered_at"], out=True) for fish, call in record.eaten.items()}
+    reopened_at = record.last(Reopened.name).get("t", -math.inf)
+    for fish, call in record.eaten.items():
+        marked_before = "at" in call and call["t"] <= reopened_at  # It draws with no bite in the later play.
+        round_.cases[fish] = Case(0.0 if marked_before else call["covered_at"], out=True)
     round_.settle(t, math.inf)
     return round_.verdict
 
