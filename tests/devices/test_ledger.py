@@ -191,3 +191,19 @@ def test_a_trim_is_refused_under_load_and_beyond_a_tenth_also_in_steps(tmp_path)
         table.hold(True, 2)
         with pytest.raises(SharkboardError, match="at rest"):
             table.drive.trim_meter(3.3)
+
+
+@pytest.mark.parametrize("card", ["new", "same, with its clock set back"])
+def test_a_restore_leaves_the_present_shark_its_runs(tmp_path, monkeypatch, card):
+    monkeypatch.setattr("time.time", lambda: at)
+    at = 1_800_000_000
+    with closing(Table(tmp_path)) as table:
+        table.play(seconds=5)
+        at += 60
+        table.drive.new_shark()
+        backup = table.drive.history()
+    at += 600 if card == "new" else -600
+    with closing(Table(tmp_path / "new" if card == "new" else tmp_path)) as table:
+        table.play(seconds=5).drive.restore(backup)
+        assert [run.at for run in table.drive.history().runs] == [at]
+        assert [run.at for run in table.drive.history().motors[-1].baseline] == [at]

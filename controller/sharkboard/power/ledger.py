@@ -5,7 +5,7 @@ from dataclasses import replace
 from statistics import median
 
 from sharkboard.power.runs import faultless
-from sharkboard.power.values import History, MotorRecord, PackRecord
+from sharkboard.power.values import History, MotorRecord, PackRecord, Run
 from sharkboard.power.wear import Wear
 from sharkboard.settings.power import BatterySettings
 
@@ -60,10 +60,17 @@ def merged(own: History, backup: History) -> History:
     if own.curve:
         packs.pop(round(own.curve[0].at, 3), None)
     motors: dict[float, MotorRecord] = {}
-    for motor in (*own.motors, *backup.motors):
+    *earlier, present = own.motors
+    if present.baseline and present.since < backup.motors[-1].since <= present.baseline[0].at:
+        # A new card was never told of the change of shark, but all its runs came after it.
+        present = present.model_copy(update={"since": backup.motors[-1].since})
+    for motor in (*earlier, present, *backup.motors):
         since = round(motor.since, 3)
         motors[since] = _same_shark(motors.get(since, motor), motor)
-    runs = {round(run.at, 3): run for run in (*backup.runs, *own.runs) if run.at >= max(motors)}
+    runs: dict[float, Run] = {}
+    for history in (backup, own):
+        knows_the_shark = round(history.motors[-1].since, 3) == max(motors)  # Its clock may have gone back.
+        runs |= {round(run.at, 3): run for run in history.runs if knows_the_shark or run.at >= max(motors)}
     changes = {
         "packs": tuple(packs[started] for started in sorted(packs)),
         "motors": tuple(motors[since] for since in sorted(motors)),
