@@ -32,6 +32,7 @@ class Audit:
         """When each standing word was said."""
         self._counts = []
         self._swum = self._was_on = False
+        self._was_watched = True
         self._restarts = 0
         self._motor_time = Counter()
         self._refusal = None
@@ -58,8 +59,9 @@ class Audit:
         watched = game.scene is not None and (game.manoeuvre is None or game.manoeuvre.name != "test")
         if rig.newest.hands:
             self._hand_at = rig.newest.t
-        for event in events:
-            self._hear(event, watched)
+        for event in events:  # A fault may have ended their run later in the same step.
+            self._hear(event, self._was_watched if game.phase == "idle" else watched)
+        self._was_watched = watched
         if watched and game.phase == "doubt":
             assert rig.t - rig.newest.t <= BLIND, "a doubt that outlasts a lost camera"
         if game.phase not in ("waiting", "countdown"):

@@ -9,7 +9,7 @@ from tests.gate.evening import play_evening
 from tests.gate.run import STEPS_AN_EVENING
 
 CHECKS = {
-    "_stale": 45,
+    "_stale": 53,
     "_frozen": 13,
     "_halted_since": 35,
     "_obstructed": 0,
