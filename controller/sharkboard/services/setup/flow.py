@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from sharkboard.game.commands import EndRun, RefusedError, RunShark, Stop, TryBite
+from sharkboard.game.commands import EndRun, Pause, RefusedError, RunShark, TryBite
 from sharkboard.game.events import Event, Notice, SetupStep, Started, Stopped
 from sharkboard.game.phase import Phase
 from sharkboard.protocol.client import Json
@@ -141,7 +141,7 @@ class Setup(Service):
 
     def end(self, snapshot: Snapshot) -> Actions:
         if self.stage in ("lap", "bite"):
-            yield Stop()
+            yield Pause()  # It ends the run as a Stop does, and leaves a match on.
         yield from self._enter(None, snapshot)
 
     def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Actions:
