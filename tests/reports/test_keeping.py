@@ -10,6 +10,8 @@ from sharkboard.reports.privacy import listed_event, listed_finding
 from sharkboard.reports.reader import Report
 from sharkboard.runtime.keeper import LEAD_IN_SECONDS
 from sharkboard.services.reports import HALTED_SECONDS
+from sharkvision.observer import Observer
+from sharkvision.sighting import Sighting
 from tests.daemon.night import night
 
 
@@ -69,6 +71,21 @@ def test_a_pause_adds_no_frames_and_the_switch_erases_them(tmp_path):
         table.ask("erase_history")
         assert table.ask("report")["game"] is None
         assert table.rig.frames.keeper.game is None
+
+
+@pytest.mark.slow
+def test_a_doubts_picture_that_a_hidden_board_held_up_is_not_taken_after_an_erase(tmp_path, monkeypatch):
+    with night(drawn=True, folder=tmp_path, picture=tmp_path / "doubt.jpg") as table:
+        table.ask("play")
+        table.until(lambda: table.game.phase == "playing")
+        with monkeypatch.context() as covered:
+            covered.setattr(Observer, "see", lambda _, frame: Sighting(frame.t))
+            table.ask("doubt", fish="red")
+            table.ask("stop")
+            table.ask("erase_history")
+        table.wait(3)
+        assert not table.game.blindness
+        assert not (tmp_path / "doubt.jpg").exists()
 
 
 def test_a_text_goes_in_only_if_it_is_listed():

@@ -17,6 +17,8 @@ class DoubtPicture(Service):
         self._taken_at = -math.inf
 
     def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Actions:
-        if snapshot.doubt and not snapshot.long_paused and snapshot.now - self._taken_at >= EVERY_SECONDS:
+        if not snapshot.doubt:  # A wish that a hidden board has held up would outlast even an erase.
+            self._frames.picture_wanted = None
+        elif not snapshot.long_paused and snapshot.now - self._taken_at >= EVERY_SECONDS:
             self._taken_at, self._frames.picture_wanted = snapshot.now, self._path
         return ()
