@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from sharkboard.cli.main import main
+from sharkboard.cli.referee import referee
 from sharkboard.game.events import Doubt, Draw, Eaten, Spared, Winner, Withdrawn
 from sharkboard.game.record import GameRecord, shifted
 from sharkboard.game.report import as_json
@@ -23,6 +24,7 @@ from sharkboard.reports.writer import Contents, game_part, write_report
 from sharkvision.calibration import load_calibration
 from sharkvision.frame import Frame
 from sharkvision.sighting import Shark, Sighting
+from sharkvision.sources.video import VideoFile
 from tools.reports.table import film_clock, truth_of
 
 BOARD = load_calibration(Path(__file__).parents[1] / "formats/calibration-1.json")
@@ -153,6 +155,20 @@ def test_silence_and_playing_on_after_a_correction_fall_where_they_fell():
     events = [event for t in range(12) for event in replay.watch(Sighting(t, Shark(0, 0, 3)))]
     assert Spared(2, ONE, "silence") in events
     assert [one for one in events if isinstance(one, Winner)] == [Winner(5, THREE), Winner(10, TWO)]
+
+
+@pytest.mark.slow
+def test_each_clip_that_is_named_is_saved_and_shows_the_time_before_its_call(tmp_path, monkeypatch, capsys):
+    in_a_pause, at_the_end = Eaten(130, ONE, 130, "people"), Eaten(155.5, TWO, 155.5, "people")
+    next_day = [Spared(9000, TWO, "people"), Eaten(9001, THREE, 9001, "people")]
+    contents = logged(in_a_pause, at_the_end, *next_day, times=[*range(100, 105), *range(150, 156)])
+    (path := tmp_path / "report.zip").write_bytes(b"".join(write_report(contents, [], False)))
+    monkeypatch.setattr("sharkboard.cli.referee.exit_on_signals", lambda: None)
+    referee(path, json_lines=True, bites=tmp_path / "bites")
+    events = map(json.loads, capsys.readouterr().out.splitlines())
+    (clip,) = (tmp_path / "bites").iterdir()
+    assert [event.get("clip") for event in events if event["event"] == "eaten"] == [None, str(clip), None]
+    assert VideoFile(clip).seconds > 3
 
 
 def test_a_bite_that_is_not_called_again_is_named():

@@ -1,7 +1,6 @@
 """The films by which a person can check `referee`: the whole game annotated, and a clip of each bite."""
 
 import math
-from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
@@ -62,44 +61,43 @@ class BiteClips:
         if not force and any(any(folder.glob(f"*s-*-{kind.name}.mp4")) for kind in (Eaten, Doubt)):
             raise SharkboardError(f"{folder} holds clips already. Choose another folder, or add --force.")
         self._folder = folder
-        self._recent: deque[Frame] = deque()
-        self._filming: list[tuple[Eaten | Doubt, list[Frame]]] = []
+        self._recent: list[Frame] = []
+        self._filming: dict[Path, tuple[float, list[Frame]]] = {}
+        """When each clip ends, and its frames so far."""
         self._encoder = ThreadPoolExecutor(1, "clips")  # so that encoding holds up no live camera
         self._saving: list[Future[None]] = []
 
     def path_of(self, event: Event) -> Path | None:
-        if not isinstance(event, Eaten | Doubt):
+        """A clip that is named is begun. There is none without frames, as in a report's long pause."""
+        before = [frame for frame in self._recent if event.t - frame.t <= _SECONDS_BEFORE]
+        if not (before and isinstance(event, Eaten | Doubt)):
             return None
-        return self._folder / f"{event.t:06.1f}s-{event.fish}-{event.name}.mp4"
+        path = self._folder / f"{event.t:06.1f}s-{event.fish}-{event.name}.mp4"
+        self._filming.setdefault(path, (event.t + _SECONDS_AFTER, before))
+        return path
 
     def add(self, frame: Frame, events: Sequence[Event]) -> None:
         if (factor := _MAX_CLIP_SIDE / max(frame.image.shape)) < 1:
             small = cv2.resize(frame.image, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
             frame = Frame(frame.t, small)
-        while self._recent and frame.t - self._recent[0].t > _SECONDS_BEFORE:
-            self._recent.popleft()
-        while self._filming and frame.t - self._filming[0][0].t > _SECONDS_AFTER + _MAX_GAP_SECONDS:
-            self._save_first()
-        self._filming += ((event, [*self._recent]) for event in events if isinstance(event, Eaten | Doubt))
-        self._recent.append(frame)
-        for _, frames in self._filming:
+        for event in events:
+            self.path_of(event)
+        self._save_until(frame.t)
+        for _, frames in self._filming.values():
             frames.append(frame)
-        while self._filming and frame.t - self._filming[0][0].t >= _SECONDS_AFTER:
-            self._save_first()
+        self._recent = [*(old for old in self._recent if frame.t - old.t <= _SECONDS_BEFORE), frame]
         if self._saving and self._saving[0].done():
             self._saving.pop(0).result()
 
     def close(self) -> None:
         with self._encoder:
-            while self._filming:
-                self._save_first()
+            self._save_until(math.inf)
             for saving in self._saving:
                 saving.result()
 
-    def _save_first(self) -> None:
-        event, frames = self._filming.pop(0)
-        if path := self.path_of(event):
-            self._saving.append(self._encoder.submit(_save, path, frames))
+    def _save_until(self, t: float) -> None:
+        for path in [path for path, (end, _) in self._filming.items() if end < t]:
+            self._saving.append(self._encoder.submit(_save, path, self._filming.pop(path)[1]))
 
 
 def _save(path: Path, frames: Sequence[Frame]) -> None:
