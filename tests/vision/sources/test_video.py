@@ -195,6 +195,15 @@ def test_a_written_clip_keeps_frames_at_their_times(tmp_path):
     assert [number_of(frame) for frame in video] == [0, 2, 2, 2, 3, 4]
 
 
+def test_a_frame_that_is_turned_keeps_its_shape_in_a_clip(tmp_path):
+    frames = [
+        Frame(n / 10, np.full((*shape, 3), 255, np.uint8)) for n, shape in enumerate([(96, 128), (128, 96)])
+    ]
+    _, turned = VideoFile(write(tmp_path / "clip.mp4", frames, 10))
+    lit = turned.image[..., 1] > 127
+    assert (lit.any(axis=1).sum(), lit.any(axis=0).sum()) == (96, pytest.approx(72, abs=2))
+
+
 @pytest.mark.parametrize("name", ["board.png", "clip.webm", "clip.mkv"])
 def test_a_clip_is_not_written_over_another_kind_of_file(tmp_path, name):
     (tmp_path / name).write_text("kept")

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 import cv2
+import numpy as np
 
 from sharkvision.errors import VisionError
 from sharkvision.files import replacing
-from sharkvision.frame import Frame
+from sharkvision.frame import Array, Frame
 
 _X264 = {"profile": "baseline", "preset": "superfast", "crf": "21", "threads": "1"}
 _BT601 = 6
@@ -42,7 +43,7 @@ class Encoder:
 
         slot = round((frame.t - self._origin) * self._rate)
         while self._written <= slot:
-            image = cv2.resize(frame.image if self._written == slot else self._last, self._size)
+            image = _fitted(frame.image if self._written == slot else self._last, self._size)
             picture = VideoFrame.from_ndarray(image, "bgr24")  # type: ignore[arg-type]
             picture.pts = self._written
             self._container.mux(self._stream.encode(picture))
@@ -94,3 +95,10 @@ class ClipWriter:
 def check_clip_name(path: Path) -> None:
     if path.suffix.lower() != ".mp4":
         raise VisionError(f"Cannot write a video as {path}. Use a name that ends in .mp4.")
+
+
+def _fitted(image: Array, size: tuple[int, int]) -> Array:
+    """A picture of another shape gets black bars, so that the board stays round."""
+    sides = np.array(image.shape[1::-1])
+    across, down = (((sides / size).max() * np.array(size) - sides) / 2).astype(int).tolist()
+    return cv2.resize(cv2.copyMakeBorder(image, down, down, across, across, cv2.BORDER_CONSTANT), size)
