@@ -1,5 +1,7 @@
 """The set-up on a simulated table that has never been calibrated, through real vision."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -13,6 +15,14 @@ pytestmark = pytest.mark.slow
 
 def decoded(jpeg):
     return cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+
+
+def turn_camera(table):
+    """By a quarter, as a phone does that is tilted."""
+    see = table.rig.frames.see
+    table.rig.frames.see = lambda frame, busy: see(
+        replace(frame, image=cv2.rotate(frame.image, cv2.ROTATE_90_CLOCKWISE)), busy
+    )
 
 
 def test_the_button_alone_leads_from_no_calibration_to_a_verdict():
@@ -121,6 +131,48 @@ def test_a_shark_that_is_held_in_mid_lap_is_stopped_as_soon_as_in_a_game():
         electrics.fault = Fault.SLIPPING
         table.wait(5)
         assert (electrics.pin_high, table.status["setup"]["error_kind"]) == (False, "not_moving")
+
+
+def test_a_camera_that_is_turned_in_mid_lap_fails_it_and_gives_no_false_start_line():
+    with night(drawn=True, calibrated=False) as table:
+        table.ask("setup", action="begin")
+        table.ask("setup", action="next")
+        table.until(lambda: table.rig.electrics.pin_high, 20)
+        table.wait(8)
+        turn_camera(table)
+        table.wait(5)
+        assert (table.rig.electrics.pin_high, table.status["setup"]["error_kind"]) == (False, "not_moving")
+
+
+def test_a_camera_that_is_turned_after_the_lap_is_not_asked_for_the_fish_for_ever():
+    with night(drawn=True, calibrated=False) as table:
+        setup = table.services.setup
+        table.ask("setup", action="begin")
+        table.ask("setup", action="next")
+        table.until(lambda: setup.stage == "fish")
+        turn_camera(table)
+        for _ in range(2):
+            table.until(lambda: not setup._filming.catching_up and not table.rig.table.showing)
+            table.ask("setup", action="next")
+            table.until_learned()
+        assert (setup.stage, table.status["setup"]["error_kind"]) == ("clear", "setup_unsteady")
+
+
+@pytest.mark.parametrize("actions", [("begin", "next"), ("bite",)])
+def test_a_run_that_is_cancelled_between_rounds_stops_the_shark_and_leaves_the_match(actions):
+    with night(drawn=True) as table:
+        table.ask("play", game="match", fish="red,blue")
+        table.until(lambda: table.game.phase == "playing")
+        table.ask("eaten", fish="red")
+        table.until(lambda: table.game.phase == "over")
+        table.until_quiet()
+        for action in actions:
+            table.ask("setup", action=action)
+        table.until(lambda: table.rig.electrics.pin_high, 20)
+        table.ask("setup", action="end")
+        assert (table.rig.electrics.pin_high, table.game.phase) == (False, "idle")
+        table.wait(5)
+        assert (table.rig.electrics.pin_high, table.game.awaits_next_round) == (False, True)
 
 
 def test_corrections_are_in_use_at_once_and_impossible_ones_change_nothing():

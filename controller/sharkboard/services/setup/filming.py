@@ -22,6 +22,7 @@ from sharkvision.calibration import Calibration
 from sharkvision.errors import VisionError
 from sharkvision.frame import Frame
 from sharkvision.learning import Film, SetupError, gather, learn
+from sharkvision.learning.causes import unsteady
 
 FRAME_SECONDS = 0.15
 MAX_QUEUED_FRAMES = 4
@@ -77,6 +78,13 @@ class Filming:
             with suppress(queue.Empty):
                 yield self._frames.get(timeout=0.2)
 
+    def _lost_view(self) -> SetupError | None:
+        """Filming on finds no fish if the camera has left the view of the lap, so that no new frame fits."""
+        film, earlier = self.film, self._earlier
+        if film and earlier and film.lost_seconds and film.keyframes[-1].t <= earlier[-1].t:
+            return unsteady(film.lost_seconds, film.seconds)
+        return None
+
     def _learn(self, hints: Hints, save: Callable[[Calibration], Calibration]) -> None:
         try:
             self.film = self.film or gather(self._arriving())
@@ -87,7 +95,8 @@ class Filming:
                 self.outcome = save(calibration)
         except SetupError as error:
             self.picture = None if error.picture is None else as_jpeg(error.picture)
-            self.outcome = Problem(error.kind, str(error), error.figures)
+            cause = self._lost_view() or error
+            self.outcome = Problem(cause.kind, str(cause), cause.figures)
         except (VisionError, SharkboardError) as error:
             self.outcome = Problem(error.kind, str(error), error.figures).under("not_understood")
         except Exception:  # Whatever a camera shows, the daemon goes on.

@@ -33,9 +33,11 @@ class LapWatcher:
 
     def see(self, frame: Frame) -> None:
         small = thumbnail(frame.image)
-        if self._first is None or self._first.shape != small.shape:
+        if self._first is None:
             self._first = self._last = small
             self._changes = np.zeros(small.shape[:2])
+        elif self._first.shape != small.shape:
+            return  # The camera is turned. To begin anew would make a start line of wherever the shark is.
         changed = changes(self._first, small)
         if has_motion(self._last, small):
             self._last, self._moves, self.moved_at = small, self._moves + 1, frame.t
