@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 from sharkboard.runtime.motion import has_motion, thumbnail
@@ -9,6 +10,7 @@ from sharkboard.services.setup.flow import LAP_REST_SECONDS
 from sharkboard.services.setup.lap import LapWatcher
 from sharkboard.simulator.table import SimulatedTable
 from sharkvision.calibration import load_calibration
+from sharkvision.frame import Frame
 from sharkvision.observer import Observer
 from sharkvision.sources.video import VideoFile
 from tests.prelearned import calibration_file
@@ -36,6 +38,16 @@ def test_the_lap_ends_at_the_start_line_and_noise_is_no_motion(shared, name):
     assert abs(board.track.ahead(Observer(board).see(frame).shark.mouth, 0)) < 0.7
     assert longest_stand(moves) < LAP_REST_SECONDS
     assert not any(has_motion(opening[0], later) for later in opening)
+
+
+def test_a_knock_in_mid_lap_does_not_hide_the_end_of_it(shared):
+    steady, knocked = LapWatcher(), LapWatcher()
+    for frame in VideoFile(shared / "footage/webcam/setup.mp4").frames(6):
+        steady.see(frame)
+        knocked.see(Frame(frame.t, np.roll(frame.image, 6 * (frame.t > 10), axis=(0, 1))))
+        if knocked.completed:
+            break
+    assert (steady.completed, knocked.completed) == (True, True)
 
 
 def test_a_stepping_shark_that_starts_reared_with_its_tail_at_the_edge_goes_all_the_way_round():

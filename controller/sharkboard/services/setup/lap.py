@@ -1,8 +1,8 @@
 """Sees when the shark has come round, with no calibration.
 
-Each frame is compared with the first. The pixels that differ in most frames are the place that the shark has
-left: its home. The lap is complete once the shark has swept an area much larger than that, and its home looks
-as it did at first and has stopped getting more so.
+Each frame is held still against knocks, and compared with the first. The pixels that differ in most frames
+are the place that the shark has left: its home. The lap is complete once the shark has swept an area much
+larger than that, and its home looks as it did at first and has stopped getting more so.
 """
 
 import math
@@ -12,7 +12,10 @@ import numpy as np
 
 from sharkboard.runtime.motion import changes, has_motion, thumbnail
 from sharkvision.frame import Array, Frame
+from sharkvision.learning.pictures import shrink
+from sharkvision.learning.stabiliser import Anchor, warp
 
+_STEADIED_SIDE = 320  # pixels; a thumbnail has too few marks to hold on to
 _MIN_MOVES = 20
 _MIN_SWEEP = 2.5  # times the shark's own area; a hand at its switch covers less
 _MIN_INSIDE = 0.2  # share of what stays changed; less is specks, not a shark
@@ -26,19 +29,24 @@ class LapWatcher:
         self.moved_at = -math.inf
         """When a frame last showed something new."""
         self._moves = 0
-        self._first: Array | None = None
+        self._anchor: Anchor | None = None
+        self._pose: Array = np.eye(3)
+        self._first: Array = np.empty(0)
         self._last: Array = np.empty(0)
         self._changes: Array = np.empty(0)
         self._nearest, self._nearest_at = 1.0, 0.0
 
     def see(self, frame: Frame) -> None:
-        small = thumbnail(frame.image)
-        if self._first is None:
-            self._first = self._last = small
-            self._changes = np.zeros(small.shape[:2])
-        elif self._first.shape != small.shape:
+        small, picture = thumbnail(frame.image), shrink(frame.image, _STEADIED_SIDE)
+        if self._anchor is None:
+            self._anchor, self._first, self._last = Anchor(picture), thumbnail(picture), small
+            self._changes = np.zeros(self._first.shape[:2])
+        elif self._last.shape != small.shape:
             return  # The camera is turned. To begin anew would make a start line of wherever the shark is.
-        changed = changes(self._first, small)
+        # No search when that fails: it would hold up the frames on which the motor depends.
+        if (pose := self._anchor.follow(picture, self._pose)) is not None:
+            self._pose = pose
+        changed = changes(self._first, thumbnail(warp(picture, self._pose, picture.shape)))
         if has_motion(self._last, small):
             self._last, self._moves, self.moved_at = small, self._moves + 1, frame.t
             self._changes += changed
