@@ -44,7 +44,7 @@ class Encoder:
         slot = round((frame.t - self._origin) * self._rate)
         while self._written <= slot:
             image = _fitted(frame.image if self._written == slot else self._last, self._size)
-            picture = VideoFrame.from_ndarray(image, "bgr24")  # type: ignore[arg-type]
+            picture = VideoFrame.from_ndarray(image, "bgr24")
             picture.pts = self._written
             self._container.mux(self._stream.encode(picture))
             self._written += 1
