@@ -1,4 +1,4 @@
-"""JPEGs from strangers. A few bytes can ask a decoder for gigabytes or minutes, so the header is read first.
+"""JPEGs. A stranger's few bytes can ask a decoder for gigabytes or minutes, so the header is read first.
 
 Only a baseline JPEG of one scan passes, which is what OpenCV and a browser's canvas write.
 """
@@ -15,6 +15,10 @@ MIN_SIDE = 120
 _START, _END, _BASELINE, _SCAN = b"\xff\xd8", b"\xff\xd9", 0xC0, 0xDA
 _TABLES_AND_NOTES = {0xC4, 0xDB, 0xDD, 0xFE, *range(0xE0, 0xF0)}
 _MAX_SEGMENTS = 64
+
+
+def as_jpeg(image: Array, quality: int = 80) -> bytes:
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
 def jpeg_size(jpeg: bytes) -> tuple[int, int] | None:

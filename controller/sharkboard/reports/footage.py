@@ -9,9 +9,9 @@ import numpy as np
 from sharkboard.reports.format import KeptFrame
 from sharkvision.frame import Array, Frame
 from sharkvision.geometry import polar, project
+from sharkvision.jpeg import as_jpeg
 
 Box = tuple[int, int, int, int]
-QUALITY = 80
 MAX_PIXELS = 1_000_000
 """A larger picture is halved. Any other scale costs more time than it saves."""
 MARGIN = 1.15
@@ -45,8 +45,7 @@ def compress(frame: Frame, box: Box | None) -> KeptFrame:
     image = frame.image[top : top + height, left : left + width]
     while image.shape[0] * image.shape[1] > MAX_PIXELS:
         image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1]
-    return KeptFrame(frame.t, size, box, jpeg.tobytes())
+    return KeptFrame(frame.t, size, box, as_jpeg(image))
 
 
 def restore(kept: KeptFrame) -> Frame | None:

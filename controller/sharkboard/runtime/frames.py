@@ -12,8 +12,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-import cv2
-
 from sharkboard.protocol.errors import NotFoundError
 from sharkboard.runtime.keeper import FrameKeeper
 from sharkboard.runtime.motion import has_motion, thumbnail
@@ -21,6 +19,7 @@ from sharkvision.board.aiming import AimFault, check_aim
 from sharkvision.calibration import Calibration
 from sharkvision.files import write_atomically
 from sharkvision.frame import Array, Frame
+from sharkvision.jpeg import as_jpeg
 from sharkvision.observer import MAX_FRAME_RATE, Observer
 from sharkvision.overlay import draw_calibration, draw_sighting
 from sharkvision.sighting import Sighting
@@ -29,10 +28,6 @@ VIEWS = ("camera", "overlay", "above", "plate", "calibration")
 BUSY_FRAME_SECONDS = 0.8 / MAX_FRAME_RATE  # A little early, so that a camera at just that rate loses none.
 REPLAY_BUFFER_SECONDS, REPLAY_SIZE = 5, 420
 SETTLING_SECONDS, MAX_SKIP_SECONDS = 3.0, 20.0
-
-
-def as_jpeg(image: Array, quality: int = 80) -> bytes:
-    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
 class Frames:

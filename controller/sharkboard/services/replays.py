@@ -5,9 +5,10 @@ from functools import partial
 from sharkboard.game.phase import BETWEEN_GAMES
 from sharkboard.history.archive import Archive, Entry
 from sharkboard.history.clips import Replay
-from sharkboard.runtime.frames import Frames, as_jpeg
+from sharkboard.runtime.frames import Frames
 from sharkboard.runtime.service import Snapshot
 from sharkvision.frame import Frame
+from sharkvision.jpeg import as_jpeg
 
 BEFORE_SECONDS, AFTER_SECONDS = 2.0, 1.0
 MAX_BITES = 12

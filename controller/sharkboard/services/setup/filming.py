@@ -15,12 +15,12 @@ from itertools import takewhile
 
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.problems import Problem
-from sharkboard.runtime.frames import as_jpeg
 from sharkboard.services.setup.hints import Hints
 from sharkboard.services.setup.lap import LapWatcher
 from sharkvision.calibration import Calibration
 from sharkvision.errors import VisionError
 from sharkvision.frame import Frame
+from sharkvision.jpeg import as_jpeg
 from sharkvision.learning import Film, SetupError, gather, learn
 from sharkvision.learning.causes import unsteady
 
