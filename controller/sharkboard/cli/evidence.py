@@ -67,8 +67,8 @@ class BiteClips:
         self._encoder = ThreadPoolExecutor(1, "clips")  # so that encoding holds up no live camera
         self._saving: list[Future[None]] = []
 
-    def path_of(self, event: Event) -> Path | None:
-        """A clip that is named is begun. There is none without frames, as in a report's long pause."""
+    def begin(self, event: Event) -> Path | None:
+        """Where the event's clip will be. There is none without frames, as in a report's long pause."""
         before = [frame for frame in self._recent if event.t - frame.t <= _SECONDS_BEFORE]
         if not (before and isinstance(event, Eaten | Doubt)):
             return None
@@ -76,12 +76,10 @@ class BiteClips:
         self._filming.setdefault(path, (event.t + _SECONDS_AFTER, before))
         return path
 
-    def add(self, frame: Frame, events: Sequence[Event]) -> None:
+    def add(self, frame: Frame) -> None:
         if (factor := _MAX_CLIP_SIDE / max(frame.image.shape)) < 1:
             small = cv2.resize(frame.image, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
             frame = Frame(frame.t, small)
-        for event in events:
-            self.path_of(event)
         self._save_until(frame.t)
         for _, frames in self._filming.values():
             frames.append(frame)

@@ -112,10 +112,10 @@ class _Output:
             if self.film:
                 self.film.add(frame, observer, sighting, events)
             if self.clips:
-                self.clips.add(frame, events)
+                self.clips.add(frame)
 
     def print(self, event: Event) -> None:
-        clip = self.clips.path_of(event) if self.clips else None
+        clip = self.clips.begin(event) if self.clips else None
         if self.json_lines:
             print_json(as_json(event) | ({"clip": str(clip)} if clip else {}), simulated=False)
         else:
