@@ -14,6 +14,8 @@ from sharkvision.frame import Frame
 from sharkvision.observer import Observer
 from sharkvision.sources.video import VideoFile
 from tests.prelearned import calibration_file
+from tools.footage.make_tables import film_set_up
+from tools.footage.variety import edition
 
 pytestmark = pytest.mark.slow
 
@@ -48,6 +50,25 @@ def test_a_knock_in_mid_lap_does_not_hide_the_end_of_it(shared):
         if knocked.completed:
             break
     assert (steady.completed, knocked.completed) == (True, True)
+
+
+def end_of_lap(film):
+    watcher = LapWatcher()
+    for frame in VideoFile(film).frames(6):
+        watcher.see(frame)
+        if watcher.completed:
+            return frame.t
+    return None
+
+
+def test_the_lap_ends_though_the_shark_passes_its_home_reared(shared):
+    assert end_of_lap(shared / "footage/rough/room209/setup.mp4") == pytest.approx(46, abs=2)
+
+
+@pytest.mark.film
+def test_a_shark_whose_tail_touches_the_edge_does_not_end_its_lap_after_a_few_steps(tmp_path):
+    film_set_up(edition(1369), 1369, tmp_path / "setup.mp4")
+    assert end_of_lap(tmp_path / "setup.mp4") == pytest.approx(58.5, abs=2)
 
 
 def test_a_stepping_shark_that_starts_reared_with_its_tail_at_the_edge_goes_all_the_way_round():

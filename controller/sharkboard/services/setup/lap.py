@@ -18,8 +18,8 @@ from sharkvision.learning.stabiliser import Anchor, warp
 _STEADIED_SIDE = 320  # pixels; a thumbnail has too few marks to hold on to
 _MIN_MOVES = 20
 _MIN_SWEEP = 2.5  # times the shark's own area; a hand at its switch covers less
-_MIN_INSIDE = 0.2  # share of what stays changed; less is specks, not a shark
-_HOME = 0.45  # share of the home that may still differ when the shark is back
+_MIN_INSIDE = 0.5  # share of what stays changed; less is specks, or the track that the shark has just passed
+_HOME = 0.55  # share of the home that may differ when a rearing shark is back; away it is 0.7 or more
 _PAST_HOME_SECONDS = 0.5
 
 
