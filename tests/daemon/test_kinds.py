@@ -65,6 +65,14 @@ def test_with_no_camera_a_start_that_names_no_fish_leaves_out_those_that_were_ch
         assert table.game.chase.round.players == ("red", "blue")
 
 
+def test_a_number_of_players_takes_those_first_that_are_not_left_out():
+    with without_camera() as table:
+        table.ask("choose", left_out=["red"])
+        table.ask("play", players=2)
+        table.until(lambda: table.game.phase == "playing", 15)
+        assert table.game.chase.round.players == ("yellow", "green")
+
+
 def test_a_fish_that_is_left_out_plays_if_it_is_named_or_seen_and_in_the_round_after_a_draw():
     with without_camera() as table:
         table.ask("choose", left_out=["red", "yellow", "green"])

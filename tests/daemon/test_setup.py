@@ -141,7 +141,10 @@ def test_a_camera_that_is_turned_in_mid_lap_fails_it_and_gives_no_false_start_li
         table.wait(8)
         turn_camera(table)
         table.wait(5)
-        assert (table.rig.electrics.pin_high, table.status["setup"]["error_kind"]) == (False, "not_moving")
+        assert (table.rig.electrics.pin_high, table.status["setup"]["error_kind"]) == (
+            False,
+            "setup_turned",
+        )
 
 
 def test_a_camera_that_is_turned_after_the_lap_is_not_asked_for_the_fish_for_ever():

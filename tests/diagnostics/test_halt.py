@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from sharkboard.devices.pin_note import note_pin
+from sharkboard.devices.drive import open_drive
+from sharkboard.devices.pin_note import note_pin, noted_pin
 from sharkboard.diagnostics import bench, halt
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.settings.backlog import Backlog
@@ -71,10 +72,16 @@ def test_the_pin_of_a_run_with_other_settings_is_driven_low_too(pin, tmp_path, s
 
 def test_the_pin_in_the_settings_is_driven_low_first(pin, tmp_path, monkeypatch):
     note_pin(tmp_path, 22, Backlog())
-    order = []
-    monkeypatch.setattr(halt, "_drive_low", lambda motor: order.append(motor.pin))
-    halt.halt(None)
-    assert order == [17, 22]
+    order, drive_low = [], halt._drive_low
+    monkeypatch.setattr(halt, "_drive_low", lambda motor: order.append(motor.pin) or drive_low(motor))
+    assert (halt.halt(None)[1].text, order) == ("GPIO17 is off. GPIO22 is off.", [17, 22])
+
+
+def test_a_computer_without_pins_notes_none(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gpiozero.pins.lgpio", None)
+    with pytest.raises(SharkboardError, match="GPIO is missing"), open_drive(WIRED, tmp_path):
+        pass
+    assert noted_pin(tmp_path) is None
 
 
 @pytest.mark.parametrize("daemon", [{"simulated": True}, {"device": "No SPI."}, {"settings": "Line 1."}])

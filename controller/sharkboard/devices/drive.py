@@ -202,10 +202,10 @@ def open_drive(
         if state_dir is not None:
             stack.enter_context(device_lock(state_dir))
             file = stack.enter_context(closing(PowerFile(state_dir)))
-            if settings.motor.pins:
-                note_pin(state_dir, settings.motor.pin, file.backlog)
         if pins is None and (settings.motor.pins or settings.meter.pins):
             pins = stack.enter_context(closing(open_pins(settings.motor.library)))
+        if state_dir and file and settings.motor.pins:
+            note_pin(state_dir, settings.motor.pin, file.backlog)
         motor = stack.enter_context(closing(Motor(settings.motor, pins)))
         meter = stack.enter_context(closing(open_meter(settings.meter, pins)))
         drive = Drive(settings, motor, meter, file)

@@ -25,6 +25,8 @@ _PAIR_REACH = 1.0
 _FAMILIAR = 0.7
 _FAMILIAR_LOG_ODDS = -4.0
 """About one die in fifty lands where it looks as familiar as that. Cloth and print nearly always do."""
+_SIZE_MARGIN = 1.1
+"""The set-up can learn the spots a tenth too small, and the network misses a die that seems too large."""
 
 HEAD_LENGTH = 4.0
 """Lengths of a fish from the mouth to behind the eyes."""
@@ -67,7 +69,7 @@ class DiceReader:
             if not tracker.places and all(map(self._arrivals.is_bare, tracker.last_places)):
                 tracker.picked_up()
             places += (new for new in self._looked if math.dist(new, head) > reach)
-        found = detect(frame.image, view, gain, places, self._look.spot_radius)
+        found = detect(frame.image, view, gain, places, _SIZE_MARGIN * self._look.spot_radius)
         dice = [die for die in found if die.light == self._look.light and math.dist(die.place, head) > reach]
         if searching:
             dice = [die for die in map(self._weigh_familiarity, dice) if die.odds > 0]

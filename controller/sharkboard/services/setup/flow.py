@@ -35,6 +35,7 @@ ABANDONED_SECONDS = 15 * 60.0
 MISSING_FISH = ("setup_fish_missing", "setup_few_fish")
 STOPPED = Problem("stopped", "The shark was stopped. Try again.")
 SETTING_UP = Problem("setting_up", "The set-up is going on. Finish it or end it first.")
+TURNED = Problem("setup_turned", "The camera was turned during the lap. Fix it in place, and begin again.")
 NOT_MOVING = Problem(
     "not_moving", "The camera sees no shark move. Check its own switch, and the camera's aim."
 )
@@ -234,6 +235,8 @@ class Setup(Service):
         if lap is None:
             if snapshot.phase is Phase.RUNNING or not driven:
                 filming.lap, self._lap_began = LapWatcher(), snapshot.now
+        elif lap.turned:
+            return self._fail(TURNED, snapshot)
         elif lap.completed or ended:
             return self._end_lap(snapshot)
         elif driven and snapshot.now - max(self._lap_began, lap.moved_at) > self._max_stand_seconds:

@@ -26,6 +26,8 @@ _PAST_HOME_SECONDS = 0.5
 class LapWatcher:
     def __init__(self) -> None:
         self.completed = False
+        self.turned = False
+        """The picture has changed shape, so the shark's home is lost."""
         self.moved_at = -math.inf
         """When a frame last showed something new."""
         self._moves = 0
@@ -42,7 +44,8 @@ class LapWatcher:
             self._anchor, self._first, self._last = Anchor(picture), thumbnail(picture), small
             self._changes = np.zeros(self._first.shape[:2])
         elif self._last.shape != small.shape:
-            return  # The camera is turned. To begin anew would make a start line of wherever the shark is.
+            self.turned = True
+            return
         # No search when that fails: it would hold up the frames on which the motor depends.
         if (pose := self._anchor.follow(picture, self._pose)) is not None:
             self._pose = pose

@@ -23,6 +23,7 @@ const FIXES = {
     "view_alike",
     "setup_dark",
     "setup_unsteady",
+    "setup_turned",
     "setup_cut_off",
     "setup_no_outline",
     "setup_fish_alike",

@@ -204,6 +204,7 @@ export default {
 
   // Why the board was not learned
   setup_dark: "Billedet er for mørkt til at skelne fiskene. Sæt mere lys på bordet.",
+  setup_turned: "Kameraet blev drejet under omgangen. Sæt det fast, og begynd forfra.",
   setup_unsteady:
     "Sharkboard mistede brættet af syne i {lost} af {seconds} sekunder. Hold kameraet stille med brættet i billedet.",
   setup_too_long:

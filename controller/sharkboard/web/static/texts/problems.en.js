@@ -190,6 +190,7 @@ export default {
 
   // Why the board was not learned
   setup_dark: "The picture is too dark to tell the fish apart. Put more light on the table.",
+  setup_turned: "The camera was turned during the lap. Fix it in place, and begin again.",
   setup_unsteady:
     "Sharkboard lost sight of the board for {lost} of {seconds} seconds. Keep the camera still, with the board in view.",
   setup_too_long:
