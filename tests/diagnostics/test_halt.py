@@ -70,11 +70,18 @@ def test_the_pin_of_a_run_with_other_settings_is_driven_low_too(pin, tmp_path, s
     assert not pin.state
 
 
-def test_the_pin_in_the_settings_is_driven_low_first(pin, tmp_path, monkeypatch):
+def test_the_pin_in_the_settings_goes_first_and_its_failure_spares_no_other(pin, tmp_path, monkeypatch):
+    def drive_low(motor):
+        order.append(motor.pin)
+        if motor.pin == 17:
+            raise SharkboardError("GPIO17 is taken.")
+
+    order = []
     note_pin(tmp_path, 22, Backlog())
-    order, drive_low = [], halt._drive_low
-    monkeypatch.setattr(halt, "_drive_low", lambda motor: order.append(motor.pin) or drive_low(motor))
-    assert (halt.halt(None)[1].text, order) == ("GPIO17 is off. GPIO22 is off.", [17, 22])
+    monkeypatch.setattr(halt, "_drive_low", drive_low)
+    with pytest.raises(SharkboardError, match="GPIO17 is taken"):
+        halt.halt(None)
+    assert order == [17, 22]
 
 
 def test_a_computer_without_pins_notes_none(tmp_path, monkeypatch):

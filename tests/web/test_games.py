@@ -143,16 +143,16 @@ def test_who_is_left_out_is_the_same_on_every_phone(stage_of):
     assert stage.table.game.chase.round.players == ("red", "blue")
 
 
-def test_no_game_starts_while_who_is_left_out_is_being_saved(stage_of):
+def test_a_start_names_its_fish_while_who_is_left_out_is_being_saved(stage_of):
     stage, held = stage_of(camera={"source": "none"}), []
     stage.page.route("**/choose", lambda route: held.append(route))
     stage.open()
     stage.tap("Yellow", ".players")
-    stage.tap("Start the game")
-    with stage.page.expect_response("**/choose"):
-        stage.page.wait_for_timeout(200)
-        stage.answer(*held)
-    assert stage.commands == ["choose"]
+    with stage.page.expect_response("**/play"):
+        stage.tap("Start the game")
+    stage.table.until(lambda: stage.table.game.phase == "playing")
+    assert (stage.commands, stage.table.game.chase.round.players) == (["play"], ("red", "green", "blue"))
+    stage.answer(*held)
 
 
 def test_no_game_starts_with_every_fish_left_out(stage_of):

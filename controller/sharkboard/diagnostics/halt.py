@@ -58,11 +58,12 @@ def halt(file: Path | None) -> tuple[Source, Finding]:
             raise
         return DEVICES, _drive_low(MotorSettings(kind="gpio", pin=pin))
     motor = found.settings.motor
-    done = [_drive_low(motor)] if motor.pins else []
-    if pin and pin not in motor.pins:  # The last run had other settings.
-        done.append(_drive_low(MotorSettings(kind="gpio", pin=pin, library=motor.library)))
-    if done:
-        return DEVICES, passed("motor", " ".join(each.text for each in done))
+    try:
+        if motor.pins:
+            return DEVICES, _drive_low(motor)
+    finally:
+        if pin and pin not in motor.pins:  # The last run had other settings.
+            _drive_low(MotorSettings(kind="gpio", pin=pin, library=motor.library))
     if answer:
         return answer
     from sharkboard.app.wiring import simulated_by_default

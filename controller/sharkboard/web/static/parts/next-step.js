@@ -2,19 +2,19 @@
 import { firstProblem, nextStep, undecided } from "../lib/advice.js";
 import { command } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { saving } from "../lib/drafts.js";
 import { becomeSpeaker } from "../lib/speaker.js";
 import { live, state } from "../lib/state.js";
 import { watchForStop } from "../lib/stop.js";
 import { t } from "../lib/text.js";
 import { button, link } from "./controls.js";
+import { lineUp } from "./players.js";
 import { adviceCard } from "./trouble.js";
 
 /** The speaker's page first takes the sound back, which the browser allows in this tap. */
-async function start(name) {
+async function start(name, values) {
   const stopped = watchForStop();
   if (state.isSpeaker && !(await becomeSpeaker())) return;
-  if (!stopped() && (await command(name))) location.hash = "play";
+  if (!stopped() && (await command(name, values))) location.hash = "play";
 }
 
 function mainButton(step) {
@@ -23,8 +23,7 @@ function mainButton(step) {
     const options = { look: "main.calm", picture: "pause", "data-repeatable": true };
     return button(t(`play.${step}`), () => command("pause"), options);
   }
-  // No game starts until the daemon knows who is left out.
-  const act = () => (step === "resume" ? start("resume") : saving("left_out") || start("play"));
+  const act = () => (step === "resume" ? start("resume") : start("play", lineUp()));
   return button(t(`play.${step}`), act, { look: "main", picture: "play", guarded: true });
 }
 

@@ -3,7 +3,7 @@
 import { awaitsNextRound } from "../lib/advice.js";
 import { command } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { chooseDraft, chosen } from "../lib/drafts.js";
+import { chooseDraft, chosen, saving } from "../lib/drafts.js";
 import { betweenGames, live, state } from "../lib/state.js";
 import { playerName, t } from "../lib/text.js";
 import { fish } from "./art.js";
@@ -13,6 +13,13 @@ const leaveOut = (colour, out) =>
   chooseDraft("left_out", out ? [...bench(), colour] : bench().filter((one) => one !== colour));
 
 const sameAgain = (status) => status.verdict?.event === "draw" || awaitsNextRound(status);
+
+/** For the play command: who plays, if the daemon has yet to hear who is left out. */
+export function lineUp() {
+  const playing = state.status.box.filter((colour) => !bench().includes(colour));
+  // Without their number, no fish would mean the daemon's choice.
+  return saving("left_out") ? { fish: playing, players: playing.length } : {};
+}
 
 function tile({ colour, name, eaten, benched }, picking, tappable) {
   const onclick = () => (picking ? leaveOut(colour, !benched) : command(eaten ? "spare" : "eaten", { fish: colour }));
