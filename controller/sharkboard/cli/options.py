@@ -30,7 +30,7 @@ def typed_number(typed: str | float) -> float:
 def answer_to(question: str) -> str:
     """In lower case, and empty if the input has ended."""
     print(question, end=" ", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower()
+    return sys.stdin.readline().strip().lower() if sys.stdin else ""
 
 
 def agreed(question: str) -> bool:
