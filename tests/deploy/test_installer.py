@@ -43,6 +43,17 @@ def test_the_scripts_pass_shellcheck():
     subprocess.run([need("shellcheck"), *scripts], check=True)
 
 
+@pytest.mark.skipif(not (CHECKOUT / ".git").exists(), reason="needs a git checkout")
+@pytest.mark.process
+def test_a_checkout_on_windows_has_the_same_bytes():
+    def checked_out(name, autocrlf):
+        git = [need("git"), "-c", f"core.autocrlf={autocrlf}", "cat-file", "--filters", f":{name}"]
+        return subprocess.check_output(git, cwd=CHECKOUT)
+
+    for name in (*(f"deploy/{path.name}" for path in DEPLOY.iterdir()), "firmware/main.py"):
+        assert checked_out(name, "true") == checked_out(name, "false"), name
+
+
 @pytest.mark.process
 def test_systemd_finds_no_fault_in_the_unit(tmp_path):
     unit = tmp_path / "sharkboard.service"
