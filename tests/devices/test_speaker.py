@@ -76,6 +76,38 @@ def test_the_words_move_to_a_speaker_that_comes_late_and_follow_it_when_it_comes
 
 
 @pytest.mark.process
+def test_a_speaker_that_is_pulled_out_is_missed_at_the_first_look_and_from_then_on(alsa, keep):
+    alsa.busy = {HDMI[0]}  # With no screen it does not open, and a Pi 5 has no jack.
+    keeper = keep(HDMI, USB)
+    assert heard_on(alsa, keeper) == [USB[0]]
+    alsa.plug(HDMI)
+    for _ in range(4):
+        keeper.poll()
+        assert (keeper.state.output, kind(keeper)) == (None, "no_speaker")
+
+
+@pytest.mark.process
+def test_words_for_a_speaker_that_was_pulled_out_are_not_said_late_on_the_next(alsa, keep):
+    keeper = keep(JACK, USB)
+    assert heard_on(alsa, keeper) == [USB[0]]
+    alsa.plug(JACK)
+    keeper.play(sound(3, 2, 1))
+    keeper.poll()
+    keeper.play(sound(7))
+    assert alsa.pull(2)[JACK[0]].tolist() == [7, 0]
+
+
+@pytest.mark.process
+def test_a_speaker_that_is_put_back_between_two_looks_is_opened_anew(alsa, keep):
+    keeper = keep(USB)
+    alsa.plug()
+    alsa.plug(USB)
+    keeper.poll()
+    keeper.poll()
+    assert heard_on(alsa, keeper) == [USB[0]]
+
+
+@pytest.mark.process
 def test_with_no_card_the_words_are_dropped_and_not_said_late(alsa, keep):
     keeper = keep(WEBCAM)
     keeper.play(sound(5, 5))

@@ -1,7 +1,8 @@
 """Plays on the best sound card: also one that is plugged in late, or pulled out and put back.
 
 Opening a card is slow, so a thread looks for one every few seconds. miniaudio does not report a card that is
-pulled out, but such a card stops asking for samples. What is played while there is no card is dropped.
+pulled out, and spins on it until it is closed. Such a card leaves the kernel's list, and asks for no samples
+even if it is put back at once. What is played while there is no card is dropped.
 """
 
 import threading
@@ -36,11 +37,10 @@ class CardSpeaker(Mixer):
     def choose(self, wanted: str, volume: int) -> None:
         """Slow if it has to open a card, so not for the loop's thread."""
         with self._switching:
-            if wanted != self._wanted or not volume:
+            if wanted != self._wanted:
                 self._release()  # First, since two names may lead to one card.
             self._wanted, self.volume = wanted, volume
-            if not self._card:
-                self._select_card()
+            self._select_card()
 
     def poll(self) -> None:
         with self._switching:
@@ -60,7 +60,10 @@ class CardSpeaker(Mixer):
 
     def _select_card(self) -> None:
         cards = list_cards()
-        for card in candidate_cards(cards, self._wanted) if self.volume else []:
+        candidates = candidate_cards(cards, self._wanted) if self.volume else []
+        if self._card not in candidates:
+            self._release()
+        for card in candidates:
             if card == self._card or self._switch_to(card):
                 break
         problem = _problem(self._card, cards, self._wanted) if self.volume else None
