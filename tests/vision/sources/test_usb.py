@@ -1,4 +1,5 @@
 import platform
+import shutil
 import time
 from pathlib import Path
 from types import SimpleNamespace
@@ -12,6 +13,33 @@ from sharkvision.sources import live, usb
 from sharkvision.sources.camera import open_camera
 from sharkvision.sources.controls import Controls, Hold
 from tests.vision.sources.fixtures import eventually
+
+
+def plug(by_id, identity, port, *nodes, linked=0):
+    """As uvcvideo and udev do it: each camera of a USB device has index 0, and one of them gets the link."""
+    root = by_id.parent
+    (root / "video4linux").mkdir(exist_ok=True)
+    for interface, node in enumerate(nodes):
+        device = root / f"usb1/{port}/{port}:1.{2 * interface}"
+        for index in (0, 1):  # The second is its metadata.
+            folder = device / f"video4linux/video{node + index}"
+            folder.mkdir(parents=True)
+            (folder / "index").write_text(f"{index}\n")
+            (folder / "device").symlink_to(device)
+            (root / "video4linux" / folder.name).symlink_to(folder)
+            (root / folder.name).touch()
+    for index in (0, 1):
+        (by_id / f"usb-{identity}-video-index{index}").symlink_to(f"../video{nodes[linked] + index}")
+
+
+def unplug(by_id, port):
+    root = by_id.parent
+    for node in root.glob(f"usb1/{port}/*/video4linux/*"):
+        (root / node.name).unlink()
+    shutil.rmtree(root / f"usb1/{port}")
+    for link in (*by_id.iterdir(), *(root / "video4linux").iterdir()):
+        if not link.exists():
+            link.unlink()
 
 
 @pytest.fixture
@@ -99,6 +127,48 @@ def test_a_replugged_camera_is_found_under_a_new_name(webcam, usb_ports):
     assert all(one.released for one in webcam.captures)
 
 
+@pytest.mark.parametrize("spec", ["auto", "usb"])
+@pytest.mark.parametrize(
+    "devices",
+    [
+        [("Chicony_Integrated_Camera", "1-8", 2, 4)],
+        [("Azurewave_Integrated_IR_Camera", "1-5", 0), ("Chicony_Integrated_Camera", "1-8", 2)],
+    ],
+)
+def test_a_laptops_infrared_camera_is_passed_over(webcam, usb_ports, spec, devices):
+    webcam.path.unlink()
+    for device in devices:
+        plug(usb_ports, *device, linked=-1)
+    open_camera(spec).close()
+    assert webcam.captures[0].path.resolve().name == "video2"
+
+
+@pytest.mark.parametrize(("spec", "ours", "beside"), [("usb", 2, 0), ("auto", 2, 0), ("0", 0, 2)])
+def test_the_camera_beside_an_unplugged_one_does_not_take_its_place(
+    webcam, usb_ports, monkeypatch, spec, ours, beside
+):
+    monkeypatch.setattr("sharkvision.sources.camera.LiveCamera", lambda connect, _: connect)
+    webcam.path.unlink()
+    plug(usb_ports, "046d_C920", "1-1", ours)
+    plug(usb_ports, "Chicony_Integrated_Camera", "1-8", beside)
+    connect = open_camera(spec)
+    connect(False)
+    assert webcam.captures[-1].path.resolve().name == f"video{ours}"
+    unplug(usb_ports, "1-1")
+    with pytest.raises(VisionError, match="Plug it in"):
+        connect(False)
+    plug(usb_ports, "046d_C920", "1-2", 4)  # The kernel keeps the old number while the old node is open.
+    connect(False)
+    assert webcam.captures[-1].path.resolve().name == "video4"
+
+
+def test_a_node_that_goes_while_the_cameras_are_counted_is_no_camera(webcam, usb_ports, tmp_path):
+    plug(usb_ports, "046d_C920", "1-1", 0)
+    (tmp_path / "video4linux/video0/index").unlink()
+    with pytest.raises(VisionError, match="No camera is plugged in"):
+        open_camera("0")
+
+
 def test_a_broken_frame_does_not_end_the_stream(webcam):
     with open_camera("usb") as camera:
         webcam.fault = "broken"
@@ -147,7 +217,7 @@ def test_large_frames_are_asked_for_as_jpeg(webcam, size, compressed):
         ("usb", "busy", "Acme_Cam.*another program"),
         ("usb", "silent", "Acme_Cam.*gives no picture"),
         ("/no/such/video9", None, "no camera at /no/such/video9"),
-        ("0", None, "no camera 0. This computer has none"),
+        ("0", None, "No camera is plugged in.*Plug it in"),
         ("webcam", None, "names no camera"),
         ("", None, "names no camera"),
     ],
@@ -188,7 +258,7 @@ def test_a_number_passes_over_the_nodes_of_a_pis_own_chip(webcam, tmp_path):
 
     add(0, "platform")  # the ribbon's receiver, which gives raw Bayer
     add(10, "platform")  # the video decoder
-    with pytest.raises(VisionError, match=r"no camera 0.* has none"):
+    with pytest.raises(VisionError, match="No camera is plugged in"):
         open_camera("0")
     add(2, "usb")
     with open_camera("0"):

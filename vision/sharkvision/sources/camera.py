@@ -11,7 +11,7 @@ from sharkvision.errors import VisionError
 from sharkvision.sources.live import LiveCamera
 from sharkvision.sources.mains import local_mains_hertz
 from sharkvision.sources.ribbon import PROGRAM, RibbonCamera
-from sharkvision.sources.usb import LaptopCamera, UsbCamera, numbered_camera_path, usb_camera_path
+from sharkvision.sources.usb import LaptopCamera, UsbCamera, camera_finder
 
 
 def open_camera(
@@ -37,8 +37,8 @@ def open_camera(
         return LiveCamera(partial(RibbonCamera, number, size, rate, mains), cropped)
     if platform.system() != "Linux":
         return LiveCamera(lambda _: LaptopCamera(number, size, rate), cropped)
-    find = usb_camera_path if match[1] else numbered_camera_path
-    return LiveCamera(lambda _: UsbCamera(find(number), size, rate, mains), cropped)
+    find = camera_finder(number, on_usb=bool(match[1]))
+    return LiveCamera(lambda _: UsbCamera(find(), size, rate, mains), cropped)
 
 
 def _any_camera(open_named: Callable[[str], LiveCamera]) -> LiveCamera:

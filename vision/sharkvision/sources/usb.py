@@ -3,6 +3,7 @@
 import os
 import platform
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,32 +24,48 @@ _READ_SECONDS, _READ_TRIES = 3, 5
 """A read also fails for one damaged JPEG, and on a Mac for a camera that takes over a second to wake."""
 
 
-def usb_camera_path(number: int) -> Path:
-    """By identity: a Pi has many video nodes that are no cameras, and a replugged one may get another."""
-    cameras = sorted(BY_IDENTITY.glob("usb-*-video-index0"))
-    if not cameras:
-        raise VisionError(
-            "No USB camera is plugged in. Plug it in, or try another cable or port.", "camera_missing"
-        )
-    if number >= len(cameras):
-        raise VisionError(
-            f"There is no USB camera usb:{number}. The last one is usb:{len(cameras) - 1}.", "camera_missing"
-        )
-    return cameras[number]
+def camera_finder(number: int, on_usb: bool) -> Callable[[], Path]:
+    """It finds a replugged camera under its new path, and never takes one that was there beside it."""
+    kind, prefix, listed = ("USB camera", "usb:", _usb_cameras) if on_usb else ("camera", "", _all_cameras)
+    cameras = listed()
+    if cameras and number >= len(cameras):
+        cure = f"The last one is {prefix}{len(cameras) - 1}."
+        raise VisionError(f"There is no {kind} {prefix}{number}. {cure}", "camera_missing")
+    beside = cameras[:number] + cameras[number + 1 :]
+
+    def find() -> Path:
+        if found := [camera for camera in listed() if camera not in beside]:
+            return found[0]
+        cure = "Plug it in, or try another cable or port."
+        raise VisionError(f"No {kind} is plugged in where one is expected. {cure}", "camera_missing")
+
+    return find
 
 
-def numbered_camera_path(number: int) -> Path:
-    nodes = [node.name for node in VIDEO_NODES.glob("video*") if _is_camera(node)]
-    if number >= len(nodes):
-        cure = f"The last one is {len(nodes) - 1}." if nodes else "This computer has none. Plug one in."
-        raise VisionError(f"There is no camera {number}. {cure}", "camera_missing")
-    return DEVICES / sorted(nodes, key=lambda node: int(node.removeprefix("video")))[number]
+def _usb_cameras() -> list[Path]:
+    """By identity, which does not depend on the order of plugging in. A laptop's infrared one comes last."""
+    links = sorted(BY_IDENTITY.glob("usb-*-video-index0"), key=lambda link: ("_IR_" in link.name, link))
+    return [_in_colour(link) for link in links]
+
+
+def _in_colour(link: Path) -> Path:
+    """Where the infrared camera is the second half of one USB device, the link leads to either half."""
+    device = (VIDEO_NODES / link.resolve().name / "device").resolve().parent
+    halves = sorted(filter(_is_camera, device.glob("*/video4linux/video*")))
+    return DEVICES / halves[0].name if len(halves) > 1 else link
+
+
+def _all_cameras() -> list[Path]:
+    nodes = [DEVICES / node.name for node in VIDEO_NODES.glob("video*") if _is_camera(node)]
+    return sorted(nodes, key=lambda node: int(node.name.removeprefix("video")))
 
 
 def _is_camera(node: Path) -> bool:
     """Each camera has a second node, for its metadata. A Pi's own chip has many that OpenCV cannot read."""
     on_the_chip = (node / "device/subsystem").resolve().name == "platform"
-    return not on_the_chip and int((node / "index").read_text()) == 0
+    with suppress(OSError):  # It has just been unplugged.
+        return not on_the_chip and int((node / "index").read_text()) == 0
+    return False
 
 
 class _Capture:
