@@ -94,6 +94,22 @@ def test_other_light_or_a_new_aim_is_taken_up_after_the_game(webcam, usb, change
     assert held == [200 / webcam.lamp, webcam.kelvin, webcam.distance]
 
 
+def test_the_gain_of_an_earlier_light_is_not_brought_back(webcam, usb):
+    evening = Evening(usb())
+    before = evening.watch(5)
+    webcam.dim = True
+    assert np.array_equal(evening.watch(30), before)
+    assert (webcam.automatics, len(evening.orders)) == (set(), 3)
+
+
+@pytest.mark.parametrize("was", [0, 1])
+def test_a_webcam_keeps_its_frame_rate_in_dim_light_and_is_left_as_it_was(webcam, usb, was):
+    webcam.dim, webcam.controls["slows down"] = True, was
+    with closing(usb()):
+        assert webcam.rate == 15
+    assert webcam.controls["slows down"] == was
+
+
 def test_a_game_that_has_lost_its_board_in_the_dark_gets_light_again(webcam, usb):
     evening = Evening(usb())
     before = evening.watch(5)

@@ -13,7 +13,7 @@ from sharkvision.errors import VisionError
 from sharkvision.frame import Array, Frame
 from sharkvision.sources.controls import Controls, Hold
 from sharkvision.sources.quiet import silence_opencv
-from sharkvision.sources.v4l2 import set_hold, set_mains
+from sharkvision.sources.v4l2 import allow_slowing, set_hold, set_mains
 
 BY_IDENTITY = Path("/dev/v4l/by-id")
 VIDEO_NODES, DEVICES = Path("/sys/class/video4linux"), Path("/dev")
@@ -129,12 +129,14 @@ class UsbCamera(_Capture):
         self._path = path
         set_mains(path, mains_hertz)
         set_hold(path, Hold.NOTHING)  # A program that was killed leaves the camera held.
+        self._could_slow = allow_slowing(path, False)
 
     def adjust(self, controls: Controls) -> None:
         set_hold(self._path, controls.hold)
 
     def close(self) -> None:
-        set_hold(self._path, Hold.NOTHING)  # The camera would keep it, also for the next video call.
+        set_hold(self._path, Hold.NOTHING)  # The camera would keep both, also for the next video call.
+        allow_slowing(self._path, self._could_slow)
         super().close()
 
 
