@@ -3,7 +3,6 @@
 import platform
 import re
 import shutil
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -26,7 +25,15 @@ def open_camera(
     if spec.startswith("/"):
         return LiveCamera(lambda _: UsbCamera(Path(spec), size, rate, mains), cropped)
     if name == "auto":
-        return _any_camera(partial(open_camera, size=size, rate=rate, mains_hertz=mains, cropped=cropped))
+        faults = []
+        for kind in ("ribbon", "usb") if shutil.which(PROGRAM) else ("usb",):
+            try:
+                return open_camera(kind, size, rate, mains, cropped)
+            except VisionError as error:
+                faults.append(error)
+        # A camera that is there but cannot be used says more than a socket with none in it.
+        telling = min(faults, key=lambda fault: fault.kind in ("ribbon_silent", "camera_missing"))
+        raise VisionError(" ".join(map(str, faults)), telling.kind, **telling.figures)
     if not (match := re.fullmatch(r"(usb|ribbon)(?::([0-9]{1,2}))?|([0-9]{1,2})", name)):
         raise VisionError(
             f"{spec!r} names no camera. Use auto, a number such as 0, usb, usb:1, ribbon or /dev/video0.",
@@ -39,15 +46,3 @@ def open_camera(
         return LiveCamera(lambda _: LaptopCamera(number, size, rate), cropped)
     find = camera_finder(number, on_usb=bool(match[1]))
     return LiveCamera(lambda _: UsbCamera(find(), size, rate, mains), cropped)
-
-
-def _any_camera(open_named: Callable[[str], LiveCamera]) -> LiveCamera:
-    faults = []
-    for spec in ("ribbon", "usb") if shutil.which(PROGRAM) else ("usb",):
-        try:
-            return open_named(spec)
-        except VisionError as error:
-            faults.append(error)
-    # A camera that is there but cannot be used says more than a socket with none in it.
-    telling = min(faults, key=lambda fault: fault.kind in ("ribbon_silent", "camera_missing"))
-    raise VisionError(" ".join(map(str, faults)), telling.kind, **telling.figures)

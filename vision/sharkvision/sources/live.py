@@ -9,8 +9,8 @@ repeats the last after an unplug.
 import threading
 import time
 from collections.abc import Callable
-from contextlib import closing
-from typing import Protocol, Self
+from contextlib import AbstractContextManager, closing
+from typing import Protocol
 
 import cv2
 
@@ -41,7 +41,7 @@ class Device(Protocol):
     def close(self) -> None: ...
 
 
-class LiveCamera:
+class LiveCamera(AbstractContextManager["LiveCamera"]):
     def __init__(self, connect: Callable[[bool], Device], cropped: bool = False) -> None:
         """`connect` takes `cropped`. Raises the device's error if there is no first frame."""
         self._connect = connect
@@ -61,9 +61,6 @@ class LiveCamera:
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._keep_reading, name="camera", daemon=True)
         self._thread.start()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

@@ -4,7 +4,6 @@ Left to itself, a camera follows every sleeve. So it is held as soon as it has h
 It is let go when the middle of its picture comes to rest looking different: in other light, or aimed anew.
 """
 
-import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -56,7 +55,7 @@ class Steering:
     def __init__(self) -> None:
         self._spoiled = dict.fromkeys(Hold, 0)
         self._calm: _Middle | None = None
-        self._calm_since = math.inf
+        self._calm_since = 0.0
         self._metered: _Middle | None = None
         """As the picture was just after the last order."""
         self._unheld: _Middle | None = None

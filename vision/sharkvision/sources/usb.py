@@ -71,14 +71,16 @@ def _is_camera(node: Path) -> bool:
 class _Capture:
     name: str
 
-    def __init__(self, capture: cv2.VideoCapture, size: tuple[int, int], rate: int) -> None:
-        self._capture = capture
+    def _open(self, source: str | int, backend: int, size: tuple[int, int], rate: int) -> bool:
+        silence_opencv()
+        self._capture = cv2.VideoCapture(source, backend)
         # These are wishes: the driver picks the nearest that the camera offers.
         if size[0] * size[1] * rate > _MAX_UNCOMPRESSED:
             self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
         self._capture.set(cv2.CAP_PROP_FPS, rate)
+        return self._capture.isOpened()
 
     def read(self) -> Frame:
         give_up_at = time.monotonic() + _READ_SECONDS
@@ -116,16 +118,13 @@ class UsbCamera(_Capture):
             raise VisionError(
                 f"The {self.name} may not be used. Add this user to the group `video`.", "camera_forbidden"
             )
-        silence_opencv()
         os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", str(_READ_SECONDS))  # Its own is 10 s.
-        capture = cv2.VideoCapture(str(path), cv2.CAP_V4L2)
-        if not capture.isOpened():
+        if not self._open(str(path), cv2.CAP_V4L2, size, rate):
             raise VisionError(
                 f"The {self.name} cannot be opened. Check that it is a camera, and that neither the daemon "
                 "nor another program is using it.",
                 "camera_busy",
             )
-        super().__init__(capture, size, rate)
         self._path = path
         set_mains(path, mains_hertz)
         set_hold(path, Hold.NOTHING)  # A program that was killed leaves the camera held.
@@ -145,16 +144,13 @@ class LaptopCamera(_Capture):
 
     def __init__(self, number: int, size: tuple[int, int], rate: int) -> None:
         self.name = f"camera {number}"
-        silence_opencv()
         backend = cv2.CAP_AVFOUNDATION if platform.system() == "Darwin" else cv2.CAP_ANY
-        capture = cv2.VideoCapture(number, backend)
-        if not capture.isOpened():
+        if not self._open(number, backend, size, rate):
             raise VisionError(
                 f"The {self.name} cannot be opened. Check its number, and let the terminal use the camera "
                 "under Privacy & Security in the computer's settings.",
                 "camera_not_allowed",
             )
-        super().__init__(capture, size, rate)
 
     def adjust(self, controls: Controls) -> None:
         """OpenCV's AVFoundation backend sets nothing but size and rate."""
