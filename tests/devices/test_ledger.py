@@ -17,6 +17,9 @@ from sharkboard.devices.power_file import PowerFile, merge_power_file, read_powe
 from sharkboard.game.commands import RunShark, Start
 from sharkboard.power.alerts import Alert
 from sharkboard.power.causes import judge_pack
+from sharkboard.power.ledger import merged
+from sharkboard.power.logbook import Logbook
+from sharkboard.power.values import History, Run
 from sharkboard.protocol.chemistry import Chemistry
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.simulator.electrics import WIRED
@@ -25,6 +28,8 @@ from sharkboard.simulator.simulation import Simulation
 from tests.devices.filmed import FilmedElectrics
 from tests.full_card import by_itself, full_card
 from tools.games.playing import simulated_settings
+
+DAY = 86_400
 
 
 class Table:
@@ -63,6 +68,13 @@ class Table:
     @property
     def names(self):
         return [pack["name"] for pack in self.records["packs"]]
+
+
+def played(times):
+    logbook = Logbook(History())
+    for t in times:
+        logbook.add_run(Run(at=1_800_000_000 + t, seconds=30, amps=0.2))
+    return logbook.history
 
 
 def test_a_change_of_cells_closes_the_last_packs_entry(tmp_path):
@@ -225,3 +237,53 @@ def test_a_restore_keeps_the_order_of_the_packs_when_the_clock_has_gone_back(tmp
         for _ in range(2):
             table.drive.restore(backup)
             assert table.names == ["First", "Second", "Third", "Fourth"]
+
+
+@pytest.mark.parametrize("card", ["new", "same"])
+def test_a_restore_keeps_the_order_of_the_runs_when_the_clock_has_gone_back(tmp_path, monkeypatch, card):
+    monkeypatch.setattr("time.time", lambda: at)
+    at = 1_800_000_000
+    with closing(Table(tmp_path)) as table:
+        backup = table.play(seconds=5).drive.history()
+    at -= 600
+    with closing(Table(tmp_path / "new" if card == "new" else tmp_path)) as table:
+        table.play(seconds=5).drive.restore(backup)
+        assert [run.at for run in table.drive.history().runs] == [at + 600, at]
+
+
+@pytest.mark.parametrize("told", [False, True], ids=["backup's shark", "another shark"])
+def test_a_new_card_whose_clock_is_behind_keeps_its_shark_and_its_runs(tmp_path, monkeypatch, told):
+    monkeypatch.setattr("time.time", lambda: at)
+    at = 1_800_000_000
+    with closing(Table(tmp_path)) as table:
+        table.play(seconds=5).drive.new_shark()
+        backup = table.drive.history()
+    at -= 600
+    with closing(Table(tmp_path / "new")) as table:
+        if told:
+            table.drive.new_shark()
+        table.play(seconds=5)
+        for _ in range(2):
+            table.drive.restore(backup)
+            history = table.drive.history()
+            assert [run.at for run in history.runs] == [at]
+            baselines = [[run.at for run in motor.baseline] for motor in history.motors]
+            assert baselines == [[at + 600], *[[]] * told, [at]]
+
+
+def test_a_few_runs_with_an_early_date_do_not_replace_the_baseline():
+    backup = played(range(0, 30 * DAY, DAY))
+    assert merged(played([-DAY]), backup).motors[-1].baseline == backup.motors[-1].baseline
+
+
+def test_an_old_card_takes_the_later_runs_of_its_own_shark_for_the_latest():
+    own, backup = played(range(10)), played([*range(10), *range(-1, -100, -1)])
+    assert merged(own, backup).runs == (*own.runs, *backup.runs)
+
+
+def test_an_old_card_learns_that_its_shark_was_replaced():
+    logbook = Logbook(own := played(range(10)))
+    logbook.new_shark(0)
+    logbook.add_run(run := Run(at=5, seconds=30, amps=0.2))
+    history = merged(own, logbook.history)
+    assert (history.runs, history.motors) == ((run,), logbook.history.motors)

@@ -1,8 +1,9 @@
 """The ledger of packs, and what an earlier release or a backup adds to the records."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from statistics import median
+from typing import TypeVar
 
 from sharkboard.power.runs import faultless
 from sharkboard.power.values import History, MotorRecord, PackRecord, Run
@@ -10,6 +11,7 @@ from sharkboard.power.wear import Wear
 from sharkboard.settings.power import BatterySettings
 
 CURVE_POINTS = 40
+T = TypeVar("T")
 
 
 def pack_record(history: History) -> PackRecord:
@@ -53,53 +55,75 @@ def upgraded(history: History) -> History:
 
 
 def merged(own: History, backup: History) -> History:
-    """Both records, with nothing twice. The cells in the holder stay as they are known here."""
-    motors: dict[float, MotorRecord] = {}
-    *earlier, present = own.motors
-    if present.baseline and present.since < backup.motors[-1].since <= present.baseline[0].at:
-        # A new card was never told of the change of shark, but all its runs came after it.
-        present = present.model_copy(update={"since": backup.motors[-1].since})
-    for motor in (*earlier, present, *backup.motors):
-        since = round(motor.since, 3)
-        motors[since] = _same_shark(motors.get(since, motor), motor)
-    runs: dict[float, Run] = {}
-    for history in (backup, own):
-        knows_the_shark = round(history.motors[-1].since, 3) == max(motors)  # Its clock may have gone back.
-        runs |= {round(run.at, 3): run for run in history.runs if knows_the_shark or run.at >= max(motors)}
+    """Both records, with nothing twice. The cells in the holder stay as they are known here.
+
+    A Pi's clock can be wrong, so a time only tells one entry from another. The order is that of the records.
+    """
+    in_holder = _packs(pack_record(own))
+    own_packs, backup_packs = (_packs(*history.packs, pack_record(history)) for history in (own, backup))
+    packs = _interleaved(own_packs, backup_packs, _longer)
+    motors, runs = _merged_motors(own, backup)
     changes = {
-        "packs": _merged_packs(own, backup),
-        "motors": tuple(motors[since] for since in sorted(motors)),
-        "runs": tuple(runs[at] for at in sorted(runs)),
+        "packs": tuple(pack for started, pack in packs.items() if started not in in_holder),
+        "motors": tuple(motors),
+        "runs": tuple(runs),
         "volts_trim": backup.volts_trim if own.volts_trim == 1 else own.volts_trim,
     }
     return own.model_copy(update=changes)
 
 
-def _merged_packs(own: History, backup: History) -> tuple[PackRecord, ...]:
-    """In the order of the ledgers, since a Pi's clock can be wrong.
+def _merged_motors(own: History, backup: History) -> tuple[Iterable[MotorRecord], Iterable[Run]]:
+    """Every shark, and the runs of the last."""
+    *earlier, present = own.motors
+    known = _sharks(*backup.motors).get(round(present.since, 3))
+    is_copy = known is not None and _first_run(present) == _first_run(known)
+    if known and not is_copy:  # A new card was never told of a change of shark, but it runs the last one.
+        present = present.model_copy(update={"since": backup.motors[-1].since})
+    motors = _interleaved(_sharks(*earlier, present), _sharks(*backup.motors), _same_shark)
+    later_runs, earlier_runs = (
+        {round(run.at, 3): run for run in history.runs} if round(shark.since, 3) == [*motors][-1] else {}
+        for history, shark in ((own, present), (backup, backup.motors[-1]))
+    )
+    if known and is_copy and _run_count(known) > _run_count(present):  # The backup is the later copy.
+        later_runs, earlier_runs = earlier_runs, later_runs
+    return motors.values(), _interleaved(later_runs, earlier_runs, lambda run, _: run).values()
 
-    A pack that is new here goes behind the one that it followed in the backup, or else first.
-    """
-    packs, in_holder = _by_first_run(*own.packs, pack_record(own)), _by_first_run(pack_record(own))
-    order, place = list(packs), 0
-    for started, entry in _by_first_run(*backup.packs, pack_record(backup)).items():
-        if started not in packs:
-            order.insert(place, started)
-        place = order.index(started) + 1
-        if started not in packs or entry.minutes > packs[started].minutes:  # The longer is the later.
-            packs[started] = entry
-    return tuple(packs[started] for started in order if started not in in_holder)
+
+def _interleaved(own: dict[float, T], other: dict[float, T], combine: Callable[[T, T], T]) -> dict[float, T]:
+    """An entry that only `other` has goes behind the one that it followed there, or else first."""
+    order, place, entries = list(own), 0, dict(own)
+    for key, entry in other.items():
+        if key not in own:
+            order.insert(place, key)
+        place = order.index(key) + 1
+        entries[key] = combine(own[key], entry) if key in own else entry
+    return {key: entries[key] for key in order}
 
 
-def _by_first_run(*packs: PackRecord) -> dict[float, PackRecord]:
+def _packs(*packs: PackRecord) -> dict[float, PackRecord]:
     return {round(pack.started, 3): pack for pack in packs if pack.started is not None}
 
 
+def _sharks(*motors: MotorRecord) -> dict[float, MotorRecord]:
+    return {round(motor.since, 3): motor for motor in motors}
+
+
+def _longer(own: PackRecord, other: PackRecord) -> PackRecord:
+    return max(own, other, key=lambda pack: pack.minutes)
+
+
+def _first_run(motor: MotorRecord) -> float:
+    return round(motor.baseline[0].at, 3) if motor.baseline else 0
+
+
+def _run_count(motor: MotorRecord) -> int:
+    return sum(week.runs for week in motor.weeks)
+
+
 def _same_shark(own: MotorRecord, other: MotorRecord) -> MotorRecord:
-    baselines = [motor.baseline for motor in (own, other) if motor.baseline]
+    """With the fuller baseline. Only between two that are as full does the date decide."""
+    fuller = min(own, other, key=lambda motor: (-len(motor.baseline), _first_run(motor)))
     weeks = {week.monday: week for week in sorted((*other.weeks, *own.weeks), key=lambda week: week.runs)}
     return MotorRecord(
-        since=own.since,
-        baseline=min(baselines, key=lambda runs: (round(runs[0].at, 3), -len(runs)), default=()),
-        weeks=tuple(weeks[monday] for monday in sorted(weeks)),
+        since=own.since, baseline=fuller.baseline, weeks=tuple(weeks[day] for day in sorted(weeks))
     )

@@ -23,4 +23,4 @@ def past_weeks(today: Sequence[Run], wears: bool) -> History:
         for late in (0.01, 0.02)
         for run in runs[-len(today) :]
     ]
-    return upgraded(History(runs=(*runs, *latest)))
+    return upgraded(History(runs=(*runs, *today, *latest)))
