@@ -287,3 +287,21 @@ def test_an_old_card_learns_that_its_shark_was_replaced():
     logbook.add_run(run := Run(at=5, seconds=30, amps=0.2))
     history = merged(own, logbook.history)
     assert (history.runs, history.motors) == ((run,), logbook.history.motors)
+
+
+@pytest.mark.parametrize("daemon", ["running", "stopped"])
+def test_a_trim_that_a_backup_brings_looks_like_neither_new_cells_nor_wear(tmp_path, daemon):
+    (backup := tmp_path / "backup.json").write_text(History(volts_trim=1.09).model_dump_json())
+    table = Table(tmp_path, charge=0.9).play("Acme")
+    table.drive.save()
+    table.file.backlog.flush()
+    merge_power_file(backup, table.file.path)
+    if daemon == "running":
+        table.drive.reload()
+    else:
+        table.file.close()
+        table = Table(tmp_path, charge=table.electrics.charge)
+    with closing(table):
+        assert (table.hold(False, 3), table.play().names) == ([], ["Acme"])
+        status = table.drive.status()
+        assert (status.volts_trim, status.latest.lap_seconds) == (1.09, pytest.approx(1, abs=0.02))

@@ -6,7 +6,7 @@ from statistics import median
 from typing import TypeVar
 
 from sharkboard.power.runs import faultless
-from sharkboard.power.values import History, MotorRecord, PackRecord, Run
+from sharkboard.power.values import History, MotorRecord, PackRecord, Run, RunFigures
 from sharkboard.power.wear import Wear
 from sharkboard.settings.power import BatterySettings
 
@@ -54,11 +54,26 @@ def upgraded(history: History) -> History:
     return history.model_copy(update={"pack": estimated, "motors": (motor,)})
 
 
+def trimmed(history: History, factor: float) -> History:
+    """With the figures trimmed too, or a meter that was put right would look like new cells and like wear."""
+
+    def scaled(runs: Sequence[RunFigures]) -> tuple[RunFigures, ...]:
+        return tuple(run.model_copy(update={"volts": run.volts and run.volts * factor}) for run in runs)
+
+    *earlier, motor = history.motors
+    motor = motor.model_copy(update={"baseline": scaled(motor.baseline), "weeks": scaled(motor.weeks)})
+    (pack := replace(history.pack)).trim_volts(factor)
+    changes = {"pack": pack, "runs": scaled(history.runs), "motors": (*earlier, motor)}
+    return history.model_copy(update=changes | {"volts_trim": history.volts_trim * factor})
+
+
 def merged(own: History, backup: History) -> History:
     """Both records, with nothing twice. The cells in the holder stay as they are known here.
 
     A Pi's clock can be wrong, so a time only tells one entry from another. The order is that of the records.
     """
+    if own.volts_trim == 1:
+        own = trimmed(own, backup.volts_trim)
     in_holder = _packs(pack_record(own))
     own_packs, backup_packs = (_packs(*history.packs, pack_record(history)) for history in (own, backup))
     packs = _interleaved(own_packs, backup_packs, _longer)
@@ -67,7 +82,6 @@ def merged(own: History, backup: History) -> History:
         "packs": tuple(pack for started, pack in packs.items() if started not in in_holder),
         "motors": tuple(motors),
         "runs": tuple(runs),
-        "volts_trim": backup.volts_trim if own.volts_trim == 1 else own.volts_trim,
     }
     return own.model_copy(update=changes)
 

@@ -1,23 +1,23 @@
 """Keeps the records of the packs and the motor: in detail for the present, and summed up for the past."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
 
-from sharkboard.power.ledger import merged, pack_record
+from sharkboard.power.ledger import merged, pack_record, trimmed
 from sharkboard.power.runs import MIN_RUN_SECONDS, faultless
-from sharkboard.power.values import History, MotorRecord, Normal, Run, RunFigures, Sample
+from sharkboard.power.values import History, MotorRecord, Normal, Run, Sample
 from sharkboard.power.watchdog import Watchdog
 from sharkboard.power.wear import Wear, medians
 
 MAX_RUNS = 50
 MAX_SAMPLES = 600
 SAMPLE_SECONDS = 10.0
-Figures = TypeVar("Figures", bound=RunFigures)
 
 
 class Logbook:
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: History, on_trim: Callable[[float], None] = lambda factor: None) -> None:
+        """`on_trim` tells the watchdog that the readings will jump."""
+        self._on_trim = on_trim
         self.history = history
         """Its `pack` is the object that the watchdog keeps up to date. The rest never changes in place."""
         self.last_run: Run | None = None
@@ -67,18 +67,16 @@ class Logbook:
         self._update_motor(runs=(), motors=(*motors, MotorRecord(since=max(at, motors[-1].since + 1))))
 
     def trim_volts(self, factor: float) -> None:
-        """The motor's figures are trimmed too, or a meter that was put right would look like wear."""
-        *earlier, motor = self.history.motors
-        trimmed = {"baseline": _scaled(motor.baseline, factor), "weeks": _scaled(motor.weeks, factor)}
-        self._update_motor(
-            volts_trim=self.history.volts_trim * factor,
-            runs=_scaled(self.history.runs, factor),
-            motors=(*earlier, motor.model_copy(update=trimmed)),
-        )
+        self._replace(trimmed(self.history, factor))
 
     def restore(self, backup: History) -> None:
-        self.history = merged(self.history, backup)
-        self._update_motor(runs=self.history.runs[-MAX_RUNS:])
+        self._replace(merged(self.history, backup))
+
+    def _replace(self, history: History) -> None:
+        """All but the pack, which stays the watchdog's own object."""
+        if history.volts_trim != self.history.volts_trim:
+            self._on_trim(history.volts_trim / self.history.volts_trim)
+        self._update_motor(**dict(history) | {"pack": self.history.pack, "runs": history.runs[-MAX_RUNS:]})
 
     def _update(self, **changes: object) -> None:
         self.history = self.history.model_copy(update=changes)
@@ -90,7 +88,3 @@ class Logbook:
         self.normal = Normal(runs=len(runs), **medians(runs))
         self.wear: Wear = Wear(self.history.motors[-1])
         self.trend, self.latest = self.wear.trend(), self.wear.change(runs[-1:])
-
-
-def _scaled(runs: Sequence[Figures], factor: float) -> tuple[Figures, ...]:
-    return tuple(run.model_copy(update={"volts": run.volts and run.volts * factor}) for run in runs)

@@ -29,7 +29,8 @@ class Supervisor:
     def __init__(self, settings: PowerSettings, history: History) -> None:
         pack, chemistry = replace(history.pack), settings.battery.chemistry
         self.watchdog = Watchdog(settings.battery, pack)
-        self.logbook = Logbook(history.model_copy(update={"pack": pack, "chemistry": chemistry}))
+        history = history.model_copy(update={"pack": pack, "chemistry": chemistry})
+        self.logbook = Logbook(history, self.watchdog.trim_volts)
         self.fault: Alert | None = None
         self._motor = settings.motor
         self._metered = settings.meter.kind != "none"
@@ -83,7 +84,6 @@ class Supervisor:
                 f"{MAX_TRIM:.0%} from {true_volts:g} V. Measure across both cells, and check the divider's "
                 "resistors and meter.divider."
             )
-        self.watchdog.trim_volts(factor)
         self.logbook.trim_volts(factor)
 
     def switch(self, t: float, on: bool, at: float) -> None:

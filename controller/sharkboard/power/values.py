@@ -160,6 +160,11 @@ class Pack:
     drawn_mah: float = 0.0
     """What the meter has counted. `used_mah` adds a guess at what the cells gave before that."""
 
+    def trim_volts(self, factor: float) -> None:
+        self.resting_volts = self.resting_volts and self.resting_volts * factor
+        self.loaded_volts = self.loaded_volts and self.loaded_volts * factor
+        self.mean_loaded_volts *= factor
+
 
 class Sample(Value):
     at: Time

@@ -110,11 +110,8 @@ class Watchdog:
 
     def trim_volts(self, factor: float) -> None:
         """The readings will jump by this factor, which must not look like a change of cells."""
-        pack, self._filter = self.pack, LevelFilter()
-        self._volts = self._volts and self._volts * factor
-        pack.resting_volts = pack.resting_volts and pack.resting_volts * factor
-        pack.loaded_volts = pack.loaded_volts and pack.loaded_volts * factor
-        pack.mean_loaded_volts *= factor
+        self._volts, self._filter = self._volts and self._volts * factor, LevelFilter()
+        self.pack.trim_volts(factor)
 
     def status(self) -> BatteryStatus:
         pack, percent, games = self.pack, None, None
