@@ -162,6 +162,13 @@ def test_a_meter_that_answers_late_does_not_clear_the_evidence_of_a_stall():
     assert Alert.STALL in bursts
 
 
+def test_a_meter_that_falls_silent_is_named_once_and_refuses_a_start():
+    shark = Guarded()
+    alerts = [shark.supervisor.step(shark.t + 0.03 * step, None, None, 0) for step in range(250)]
+    assert alerts == [[]] * 7 + [[Alert.METER_LOST]] + [[]] * 242
+    assert shark.supervisor.refusal is Alert.METER_LOST
+
+
 def test_the_inrush_of_many_short_runs_is_no_stall():
     shark = Guarded().learn(0.2)
     for _ in range(50):

@@ -21,8 +21,7 @@ class Watched:
         notices = []
         for _ in range(round(seconds / interval)):
             self.t += interval
-            reading = None if volts is None else Reading(volts, amps)
-            notices += self.watchdog.step(self.t, reading, loaded=amps != 0)
+            notices += self.watchdog.step(self.t, Reading(volts, amps), loaded=amps != 0)
         return notices
 
     def wear_out(self):
@@ -125,7 +124,6 @@ def test_older_cells_do_not_inherit_the_charge_of_newer_ones():
     [
         (1.9, PackState.FLAT),
         (0.01, PackState.NO_PACK),
-        (None, PackState.NO_METER),
         (1.55, PackState.WRONG_VOLTAGE),
         (4.6, PackState.WRONG_VOLTAGE),
     ],

@@ -7,8 +7,7 @@ from sharkboard.devices.meter import REFERENCE_VOLTS, Meter, PermitCommand
 from sharkboard.devices.pico_port import SerialPort
 from sharkboard.devices.pico_protocol import FULL_SCALE, TRIPS, VERSION, Decoder, Report, heartbeat
 from sharkboard.power.alerts import Alert
-from sharkboard.power.values import Reading
-from sharkboard.power.watchdog import METER_SILENCE_SECONDS
+from sharkboard.power.values import METER_SILENCE_SECONDS, Reading
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.settings.power import MeterSettings
 

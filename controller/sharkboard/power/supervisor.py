@@ -1,6 +1,7 @@
 """Puts each reading before the watchdog and the guards, and says what they found."""
 
 from dataclasses import replace
+from math import inf
 
 from sharkboard.power.alerts import Alert
 from sharkboard.power.guards.base import Guard, Moment
@@ -13,7 +14,7 @@ from sharkboard.power.guards.stall import StallGuard, stall_amps
 from sharkboard.power.logbook import Logbook
 from sharkboard.power.progress import Position, Progress
 from sharkboard.power.runs import RunRecorder
-from sharkboard.power.values import FLOWING_AMPS, MAX_TRIM, History, PackState, Reading
+from sharkboard.power.values import FLOWING_AMPS, MAX_TRIM, METER_SILENCE_SECONDS, History, PackState, Reading
 from sharkboard.power.watchdog import ONE_CELL_VOLTS, Watchdog
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.settings.power import PowerSettings
@@ -45,6 +46,7 @@ class Supervisor:
         self._switched_at = 0.0
         self._offset_amps: float | None = None
         self._amps: float | None = None
+        self._silent_since = inf
 
     @property
     def refusal(self) -> Alert | None:
@@ -133,10 +135,13 @@ class Supervisor:
         return reading.amps - (self._offset_amps or 0)
 
     def _watch_pack(self, moment: Moment, reading: Reading | None, at: float) -> list[Alert]:
-        loaded = moment.on
-        if reading and moment.amps is not None:
+        if reading is None:
+            self._silent_since = min(self._silent_since, moment.t)
+            lost = moment.t - self._silent_since >= METER_SILENCE_SECONDS
+            return self.watchdog.lose_meter() if lost else []
+        loaded, self._silent_since = moment.on, inf
+        if moment.amps is not None:
             if self._driven and moment.on and moment.amps >= moment.stall_amps:
-                self.watchdog.silent_since = None  # The meter has answered, though the reading is left out.
                 return []  # Inrush or a stall drags good cells down too.
             loaded = moment.amps >= FLOWING_AMPS
             reading = Reading(reading.volts, moment.amps)

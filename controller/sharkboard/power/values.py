@@ -12,6 +12,7 @@ from sharkboard.protocol.chemistry import Chemistry
 
 FLOWING_AMPS = 0.03
 """Less than this is no load: two counts of an MCP3008."""
+METER_SILENCE_SECONDS = 0.2
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,7 +24,6 @@ from sharkboard.settings.power import BatterySettings
 
 ONE_CELL_VOLTS, THREE_CELL_VOLTS = 1.7, 3.85
 """A pack of two rests between these."""
-METER_SILENCE_SECONDS = 0.2
 SMOOTHING_SECONDS, MAX_SMOOTHING_SECONDS, KNEE_SMOOTHING_SECONDS = 3.0, 90.0, 20.0
 SLOW_LOG_SECONDS = 2.0
 CLEARLY_VOLTS, NEARLY_VOLTS = 0.095, 0.04
@@ -48,7 +47,6 @@ class Watchdog:
         self._amps: float | None = None
         self._first_reading = Pack()
         """The charge is estimated from this until the filter has a level."""
-        self.silent_since: float | None = None
         self._was_disconnected = True
         self._just_rested = False
         self._sound_seconds: float | None = 0.0
@@ -66,11 +64,7 @@ class Watchdog:
             state = self.pack.worn if self._volts is None else self._state_of(self._volts, loaded=False)
         return state.alert if state.alert and state.alert.stops else None
 
-    def step(self, t: float, reading: Reading | None, loaded: bool) -> list[Alert]:
-        """Takes a reading, or None where the meter gave none."""
-        if reading is None:
-            return self._no_reading(t)
-        self.silent_since = None
+    def step(self, t: float, reading: Reading, loaded: bool) -> list[Alert]:
         if self.state is PackState.UNMEASURED:
             self._volts = reading.volts
             self._first_reading = Pack(
@@ -104,6 +98,10 @@ class Watchdog:
                 return self._enter(PackState.LOW)
         return alerts + self._enter(self._state_of(volts, loaded=level.loaded is not False))
 
+    def lose_meter(self) -> list[Alert]:
+        self._volts, self._filter = None, LevelFilter()
+        return self._enter(PackState.NO_METER)
+
     def change_cells(self, chemistry: Chemistry, name: str = "") -> None:
         self.pack = Pack(chemistry, name=name)
         self.state, self._volts, self._filter = PackState.UNMEASURED, None, LevelFilter()
@@ -134,14 +132,6 @@ class Watchdog:
             games_left=games,
             wrong_type=self._cells.max_volts < (self._volts or 0) < THREE_CELL_VOLTS,
         )
-
-    def _no_reading(self, t: float) -> list[Alert]:
-        if self.silent_since is None:
-            self.silent_since = t
-        if t - self.silent_since < METER_SILENCE_SECONDS:
-            return []
-        self._volts, self._filter = None, LevelFilter()
-        return self._enter(PackState.NO_METER)
 
     def _enter(self, state: PackState) -> list[Alert]:
         changed, self.state = state is not self.state, state
