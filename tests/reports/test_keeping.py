@@ -13,6 +13,7 @@ from sharkboard.services.reports import HALTED_SECONDS
 from sharkvision.observer import Observer
 from sharkvision.sighting import Sighting
 from tests.daemon.night import night
+from tools.reports.table import make_table
 
 
 def saved(table, folder):
@@ -56,6 +57,10 @@ def test_a_report_holds_what_the_last_try_was_told_and_not_the_choices(tmp_path)
         assert told() == (None, None)
         table.ask("setup", action="retry", spaces=20, fish="red,blue")
         assert told() == (20, ("red", "blue"))
+        table.ask("setup", action="retry", centre=[48, 52.5], nose=[45, 74], fish_at={"red": [31, 70]})
+        told()
+        advice = make_table(saved(table, tmp_path), tmp_path / "table")[-1]
+        assert "--spaces 20 --fish red,blue --centre 48,52.5 --nose 45,74 --fish-at red=31,70`" in advice
 
 
 @pytest.mark.slow

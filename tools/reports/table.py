@@ -16,7 +16,7 @@ import numpy as np
 from sharkboard.game.record import GameRecord, Json
 from sharkboard.game.round import Clock
 from sharkboard.protocol.errors import SharkboardError
-from sharkboard.reports.format import GamePart, KeptFrame
+from sharkboard.reports.format import GamePart, KeptFrame, SetupPart
 from sharkboard.reports.reader import Report
 from sharkvision.calibration import save_calibration
 from sharkvision.errors import VisionError
@@ -92,6 +92,16 @@ def truth_of(game: GamePart, clock: Clock, seconds: float) -> Json:
     }
 
 
+def told(setup: SetupPart | None) -> str:
+    """What a person said of the table, as options of `calibrate`."""
+    if setup is None:
+        return ""
+    points = {"--centre ": setup.centre, "--nose ": setup.nose}
+    points |= {f"--fish-at {fish}=": point for fish, point in setup.fish_at.items()}
+    pointed = "".join(f" {option}{point[0]:g},{point[1]:g}" for option, point in points.items() if point)
+    return f"--spaces {setup.spaces or 'auto'} --fish {','.join(setup.fish or ['auto'])}{pointed}"
+
+
 def make_table(report: Report, folder: Path) -> list[str]:
     """Returns what the reader should know."""
     setup, game, board = report.manifest.setup, report.manifest.game, report.calibration
@@ -107,8 +117,7 @@ def make_table(report: Report, folder: Path) -> list[str]:
     if not (game and game.frames and board):
         facts: Json = {"spaces": setup and setup.spaces, "fish": setup and setup.fish, "dice": False}
         (folder / "table.json").write_text(json.dumps(facts))
-        told = f"--spaces {facts['spaces'] or 'auto'} --fish {','.join(facts['fish'] or ['auto'])}"
-        command = f"sharkboard calibrate --video {folder / 'setup.mp4'} {told}"
+        command = f"sharkboard calibrate --video {folder / 'setup.mp4'} {told(setup)}"
         return [*notes, f"The report has no game. Try `{command}`."]
     save_calibration(board, folder / "board.json")
     facts = {"spaces": board.track.spaces, "fish": list(board.fish), "dice": board.dice is not None}

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from sharkboard.protocol.requests import Point
 from sharkboard.protocol.rules import MIN_PLAYERS
 from sharkboard.protocol.values import Colour
 
@@ -74,6 +75,10 @@ class Part(_Model):
 class SetupPart(Part):
     spaces: int | None
     fish: tuple[Colour, ...] | None
+    centre: Point | None = None
+    nose: Point | None = None
+    fish_at: dict[Colour, Point] = Field(default_factory=dict)
+    """What a person pointed out, as in the API."""
     learned: bool
     fault: str | None
     """The kind of problem that it ended with."""

@@ -100,6 +100,8 @@ class ReportRecorder(Service):
                 self._setup, self._setting_up = {"began": event.t, "events": []}, True
             if self._setting_up and step in ("lap", "learning"):  # Of several tries, the last counts.
                 self._setup |= {"spaces": hints.spaces, "fish": hints.fish, "learned": False, "fault": None}
+                points = hints.pointers
+                self._setup |= {"centre": points.centre, "nose": points.nose, "fish_at": points.fish}
             if self._setting_up and len(self._setup["events"]) < MAX_EVENTS:
                 self._setup["events"].append(shifted(as_json(event), -self._setup["began"]))
         if not (self._setting_up and (status := self._guide.describe())):
