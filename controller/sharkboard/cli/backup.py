@@ -9,7 +9,7 @@ import typer
 
 from sharkboard.app.signals import exit_on_signals
 from sharkboard.cli.options import AsJson, Force, SettingsFile
-from sharkboard.cli.output import ExitCode, check_output_file, print_json
+from sharkboard.cli.output import ExitCode, check_output_file, show
 from sharkboard.game.phase import BETWEEN_GAMES
 from sharkboard.protocol import client, paths
 from sharkboard.protocol.errors import SharkboardError
@@ -36,10 +36,8 @@ def backup(
         notes.append(f"Left out: any game that the daemon has not yet written. {error}")
     transferred = make_backup(file.resolve(), settings or paths.settings_file(), waiting)
     transferred.notes += notes
-    if as_json:
-        print_json({"file": str(file), **asdict(transferred)}, simulated=simulated)
-    else:
-        print(f"Saved in {file}: {transferred}.")
+    fields = {"file": str(file), **asdict(transferred)}
+    show(as_json, fields, [f"Saved in {file}: {transferred}."], simulated=simulated)
     for note in transferred.notes:
         print(note, file=sys.stderr)
     raise typer.Exit(ExitCode.WARNING if transferred.notes else ExitCode.OK)
@@ -64,11 +62,9 @@ def restore(
         finally:
             if running:
                 _reload()
-    if as_json:
-        simulated = bool(running and running["simulated"])
-        print_json({"file": str(file), **asdict(transferred)}, simulated=simulated)
-    else:
-        print(f"Restored: {transferred}.", *transferred.notes, sep="\n")
+    fields = {"file": str(file), **asdict(transferred)}
+    lines = [f"Restored: {transferred}.", *transferred.notes]
+    show(as_json, fields, lines, simulated=bool(running and running["simulated"]))
 
 
 def _reload() -> None:

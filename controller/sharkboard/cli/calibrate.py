@@ -17,7 +17,7 @@ from pydantic import Field, FiniteFloat, TypeAdapter, ValidationError
 
 from sharkboard.cli.film import from_camera, open_film, with_progress
 from sharkboard.cli.options import AsJson, Force, SettingsFile, typed_number
-from sharkboard.cli.output import check_output_file, print_json
+from sharkboard.cli.output import check_output_file, show
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.languages import colour_named, colours_named, split_list
 from sharkboard.protocol.requests import Correction, Degrees, Percent, Point
@@ -131,33 +131,29 @@ def calibrate(
         save_calibration(calibration, out)
     if picture:
         _write(draw_calibration(calibration), picture)
-    (_print_json if as_json else _print_text)(calibration, out if saves else None, picture)
+    _show(calibration, out if saves else None, picture, as_json)
 
 
-def _print_text(calibration: Calibration, saved: Path | None, picture: Path | None) -> None:
+def _show(calibration: Calibration, saved: Path | None, picture: Path | None, as_json: bool) -> None:
+    spaces, clockwise, remarks = len(calibration.dividers), calibration.direction == 1, assess(calibration)
     fish = ", ".join(f"{colour} on space {piece.start}" for colour, piece in calibration.fish.items())
-    way = "clockwise" if calibration.direction == 1 else "anticlockwise"
-    print(f"The track has {len(calibration.dividers)} spaces, and the shark swims {way}.")
-    print(f"The fish: {fish}.")
-    for remark in assess(calibration):
-        print(f"{'check' if remark.cure else 'good':6}{remark.text} {remark.cure or ''}".rstrip())
-    if saved:
-        print(f"Saved {saved}.")
-    if picture:
-        print(f"Drew {picture}.")
-
-
-def _print_json(calibration: Calibration, saved: Path | None, picture: Path | None) -> None:
+    way = "clockwise" if clockwise else "anticlockwise"
+    lines = [
+        f"The track has {spaces} spaces, and the shark swims {way}.",
+        f"The fish: {fish}.",
+        *(f"{'check' if one.cure else 'good':6}{one.text} {one.cure or ''}".rstrip() for one in remarks),
+        *(f"{done} {path}." for done, path in (("Saved", saved), ("Drew", picture)) if path),
+    ]
     fields = {
-        "spaces": len(calibration.dividers),
-        "clockwise": calibration.direction == 1,
+        "spaces": spaces,
+        "clockwise": clockwise,
         "starts": dict(calibration.track.starts),
         "dice": calibration.dice is not None,
-        "remarks": [asdict(remark) for remark in assess(calibration)],
+        "remarks": [asdict(remark) for remark in remarks],
         "saved": saved and str(saved),
         "picture": picture and str(picture),
     }
-    print_json(fields, simulated=False)
+    show(as_json, fields, lines, simulated=False)
 
 
 def _check_out(out: Path, **others: Path | None) -> None:

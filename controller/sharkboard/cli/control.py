@@ -6,7 +6,7 @@ import typer
 
 from sharkboard.cli.headline import headline
 from sharkboard.cli.options import AsJson
-from sharkboard.cli.output import print_json
+from sharkboard.cli.output import print_json, show
 from sharkboard.cli.stop import stop_game
 from sharkboard.protocol.client import Json, ask
 
@@ -67,7 +67,4 @@ def status(as_json: AsJson = False) -> None:
 
 
 def _show(status: Json, as_json: bool, line: str | None = None) -> None:
-    if as_json:
-        print_json(status, simulated=status["simulated"])
-    else:
-        print(line or headline(status))
+    show(as_json, status, [line or headline(status)], simulated=status["simulated"])

@@ -10,7 +10,7 @@ import typer
 
 from sharkboard.app.signals import exit_on_signals
 from sharkboard.cli.options import AsJson, Force, agreed
-from sharkboard.cli.output import check_output_file, print_json
+from sharkboard.cli.output import check_output_file, show
 from sharkboard.game.record import Json, correct
 from sharkboard.history import tables
 from sharkboard.history.clips import as_clip
@@ -86,10 +86,7 @@ def history(
         saved = _save_clip(store, game, clip, force) if clip else None  # First, as it may be refused.
         _correct(store, game, colours_named(*spare or ()), colours_named(*eaten or ()), served)
         fields, lines = saved or _one_game(store, game)
-    if as_json:
-        print_json(fields, simulated=simulated)
-    else:
-        print(*lines, sep="\n")
+    show(as_json, fields, lines, simulated=simulated)
 
 
 def _correct(store: Store, game: int, spare: tuple[str, ...], eaten: tuple[str, ...], served: bool) -> None:

@@ -5,7 +5,7 @@ The `--json` and `--force` options themselves are in `options`. This module is q
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from pathlib import Path
 
@@ -28,6 +28,14 @@ class ExitCode(IntEnum):
 def print_json(fields: Mapping[str, object], *, simulated: bool) -> None:
     """One object on one line. With `--json`, nothing else goes to standard output."""
     print(json.dumps({**fields, "simulated": simulated}), flush=True)
+
+
+def show(as_json: bool, fields: Mapping[str, object], lines: Iterable[str], *, simulated: bool) -> None:
+    """A command's result: its `fields` for a program, or else its `lines` for a person."""
+    if as_json:
+        print_json(fields, simulated=simulated)
+    else:
+        print(*lines, sep="\n")
 
 
 def check_output_file(path: Path, *, force: bool) -> None:

@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from sharkboard.cli.options import AsJson, SettingsFile
-from sharkboard.cli.output import print_json
+from sharkboard.cli.output import show
 from sharkboard.protocol import client
 from sharkboard.protocol.client import Json
 from sharkboard.protocol.errors import SharkboardError
@@ -33,14 +33,13 @@ def install(language: Code = None, settings: SettingsFile = None, as_json: AsJso
     chosen = load_language(language or spoken)
     code, name = chosen.code, chosen.piper
     licence = _show_progress(_fetch_by_daemon(code) if daemon else _fetch_here(chosen), on_stderr=as_json)
-    if as_json:
-        _print_json(daemon, language=code, voice=name, installed=True, licence=licence)
-        return
-    print(f"{name} is installed, and matches the checksums of Piper's collection.")
+    lines = [f"{name} is installed, and matches the checksums of Piper's collection."]
     if code == spoken:
-        print("It takes over phrase by phrase in Sharkboard's next few minutes.")
+        lines.append("It takes over phrase by phrase in Sharkboard's next few minutes.")
     else:
-        print(f'It speaks once that language is chosen: on the page, or with language = "{code}".')
+        lines.append(f'It speaks once that language is chosen: on the page, or with language = "{code}".')
+    fields = {"language": code, "voice": name, "installed": True, "licence": licence}
+    show(as_json, fields, lines, simulated=bool(daemon and daemon["simulated"]))
 
 
 @voice.command()
@@ -54,20 +53,15 @@ def remove(language: Code = None, settings: SettingsFile = None, as_json: AsJson
         from sharkboard.speech.voices import Voices
 
         Voices(state_folder()).remove(chosen)
-    if as_json:
-        _print_json(daemon, language=chosen.code, voice=chosen.piper, installed=False)
-    else:
-        print(f"{chosen.piper} is not installed now.")
+    fields = {"language": chosen.code, "voice": chosen.piper, "installed": False}
+    lines = [f"{chosen.piper} is not installed now."]
+    show(as_json, fields, lines, simulated=bool(daemon and daemon["simulated"]))
 
 
 def _daemon() -> Json | None:
     """The status of a running daemon, but not of a demo, whose voices go into a temporary folder."""
     status = client.running_daemon()
     return status if status and status["keeps_games"] else None
-
-
-def _print_json(daemon: Json | None, **fields: object) -> None:
-    print_json(fields, simulated=bool(daemon and daemon["simulated"]))
 
 
 def _spoken_language(daemon: Json | None, settings: Path | None) -> str:
