@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from sharkboard.app.signals import exit_on_signals
-from sharkboard.cli.options import AsJson, Force, SettingsFile
+from sharkboard.cli.options import AsJson, Force, SettingsFile, path_argument
 from sharkboard.cli.output import ExitCode, check_output_file, show
 from sharkboard.game.phase import BETWEEN_GAMES
 from sharkboard.protocol import client, paths
@@ -16,7 +16,7 @@ from sharkboard.protocol.errors import SharkboardError
 
 
 def backup(
-    file: Annotated[Path, typer.Argument(readable=False, help="The zip file to write.")],
+    file: Annotated[Path, path_argument(help="The zip file to write.")],
     force: Force = False,
     settings: SettingsFile = None,
     as_json: AsJson = False,
@@ -44,7 +44,7 @@ def backup(
 
 
 def restore(
-    file: Annotated[Path, typer.Argument(readable=False, help="A file from `sharkboard backup`.")],
+    file: Annotated[Path, path_argument(help="A file from `sharkboard backup`.")],
     settings: SettingsFile = None,
     as_json: AsJson = False,
 ) -> None:

@@ -13,7 +13,7 @@ import typer
 
 from sharkboard.cli.bench import BenchOptions, bench_command, with_bench_options
 from sharkboard.cli.findings import Result, exit_code, findings_text, print_findings_json
-from sharkboard.cli.options import Force, answer_to, typed_number
+from sharkboard.cli.options import Force, answer_to, path_option, typed_number
 from sharkboard.cli.output import check_output_file
 from sharkboard.cli.packs import ledger_text, pack_figures, replay
 from sharkboard.diagnostics.bench import SETTLING_SECONDS, Bench
@@ -27,9 +27,7 @@ from sharkboard.settings.backlog import writing
 
 LOAD_SECONDS = 5.0
 WATCHED_SECONDS = 3600
-CsvFile = Annotated[
-    Path | None, typer.Option("--csv", readable=False, help="Write a log that `battery replay` reads.")
-]
+CsvFile = Annotated[Path | None, path_option("--csv", help="Write a log that `battery replay` reads.")]
 
 battery = typer.Typer(no_args_is_help=True, help="Show, test and change the shark's cells.")
 battery.command()(replay)

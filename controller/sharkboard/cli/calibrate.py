@@ -16,7 +16,7 @@ import typer
 from pydantic import Field, FiniteFloat, TypeAdapter, ValidationError
 
 from sharkboard.cli.film import from_camera, open_film, with_progress
-from sharkboard.cli.options import AsJson, Force, SettingsFile, typed_number
+from sharkboard.cli.options import AsJson, CameraName, Force, SettingsFile, path_option, typed_number
 from sharkboard.cli.output import check_output_file, show
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.languages import colour_named, colours_named, split_list
@@ -57,22 +57,17 @@ _pointer = partial(_in_panel, "After a failure, in percent of its picture from t
 
 def calibrate(
     video: Annotated[
-        Path | None,
-        typer.Option(help="A film of the set-up. Without it, the camera is used.", readable=False),
+        Path | None, path_option(help="A film of the set-up. Without it, the camera is used.")
     ] = None,
-    camera: Annotated[str | None, typer.Option(help="auto, usb, ribbon or a device's path.")] = None,
+    camera: CameraName = None,
     spaces: Annotated[
         str, typer.Option(metavar="NUMBER", help="The number of spaces round the track. auto counts them.")
     ] = AUTO,
     fish: Annotated[
         str, typer.Option(help="The colours, as in red,yellow,green,blue. auto names them.")
     ] = AUTO,
-    out: Annotated[
-        Path | None, typer.Option(help="Where to save it, if not where the daemon looks.", readable=False)
-    ] = None,
-    picture: Annotated[
-        Path | None, typer.Option(help="Draw what was understood, as .jpg or .png.", readable=False)
-    ] = None,
+    out: Annotated[Path | None, path_option(help="Where to save it, if not where the daemon looks.")] = None,
+    picture: Annotated[Path | None, path_option(help="Draw what was understood, as .jpg or .png.")] = None,
     centre: Annotated[str | None, _pointer("X,Y", "The peg that the shark swims round.")] = None,
     nose: Annotated[str | None, _pointer("X,Y", "The front of the shark's mouth.")] = None,
     fish_at: Annotated[list[str] | None, _pointer("COLOUR=X,Y", "A fish. Give it once for each.")] = None,

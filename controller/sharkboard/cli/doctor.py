@@ -9,7 +9,7 @@ import typer
 
 from sharkboard.cli.bench import BenchOptions, with_bench_options
 from sharkboard.cli.findings import Result, conclude
-from sharkboard.cli.options import Force
+from sharkboard.cli.options import Force, path_option
 from sharkboard.cli.output import check_output_file
 from sharkboard.diagnostics.bench import Source
 from sharkboard.diagnostics.checkup import check_all
@@ -22,10 +22,9 @@ def doctor(
     move: Annotated[bool, typer.Option("--move", help="Run the shark too, after a countdown.")] = False,
     picture: Annotated[
         Path | None,
-        typer.Option(
+        path_option(
             metavar="FILE",
             help="Check only the camera's aim: in this picture, or in a new one that is saved there.",
-            readable=False,
         ),
     ] = None,
     force: Force = False,

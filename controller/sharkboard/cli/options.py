@@ -1,18 +1,23 @@
 """Options and questions that several commands share."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+path_option = partial(typer.Option, readable=False)
+path_argument = partial(typer.Argument, readable=False)
+"""The parser leaves a file's rights to the command, whose refusal has a cure."""
+
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
 SettingsFile = Annotated[
-    Path | None,
-    typer.Option("--settings", help="The settings file, instead of the usual one.", readable=False),
+    Path | None, path_option("--settings", help="The settings file, instead of the usual one.")
 ]
 Simulate = Annotated[bool, typer.Option("--simulate", help="Use the simulated table instead of the devices.")]
+CameraName = Annotated[str | None, typer.Option(help="auto, usb, ribbon or a device's path.")]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same dice and simulated game.")]
 Spoken = Annotated[
     str | None, typer.Option("--language", metavar="da|en", help="The language that is spoken.")

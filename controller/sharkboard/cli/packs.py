@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from sharkboard.cli.findings import figure, table
-from sharkboard.cli.options import AsJson, SettingsFile
+from sharkboard.cli.options import AsJson, SettingsFile, path_argument
 from sharkboard.cli.output import ExitCode, print_json
 from sharkboard.diagnostics.plot import duration, plot_volts
 from sharkboard.protocol.chemistry import Chemistry
@@ -53,9 +53,7 @@ def ledger_text(packs: Sequence[Json], more: Sequence[Sequence[str]] = ()) -> st
 
 
 def replay(
-    logs: Annotated[
-        list[Path], typer.Argument(readable=False, help="CSV: time, volts of the pack, optionally amps.")
-    ],
+    logs: Annotated[list[Path], path_argument(help="CSV: time, volts of the pack, optionally amps.")],
     chemistry: Annotated[
         Chemistry | None, typer.Option(case_sensitive=False, help="By default that of the settings.")
     ] = None,

@@ -19,7 +19,7 @@ from typing import Annotated, Any
 import typer
 
 from sharkboard.app.signals import exit_on_signals
-from sharkboard.cli.options import SettingsFile
+from sharkboard.cli.options import CameraName, SettingsFile
 from sharkboard.protocol import requests
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.rules import MIN_PLAYERS
@@ -40,7 +40,7 @@ def record(
     spaces: Annotated[int | None, typer.Option(help="The number of spaces round the track.")] = None,
     fish: Annotated[str | None, typer.Option(help="The colours, such as red,yellow,green,blue.")] = None,
     dice: Annotated[bool, typer.Option("--dice", help="The dice are thrown in the camera's view.")] = False,
-    camera: Annotated[str | None, typer.Option(help="auto, usb, ribbon or a device's path.")] = None,
+    camera: CameraName = None,
     settings: SettingsFile = None,
 ) -> None:
     """Film a table's set-up and games, so that they can become tests of the referee."""

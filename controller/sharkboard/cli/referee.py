@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import cv2
-import typer
 
 from sharkboard.app.signals import exit_on_signals
 from sharkboard.cli.film import from_camera, open_film, open_video, with_progress
-from sharkboard.cli.options import AsJson, Force, SettingsFile
+from sharkboard.cli.options import AsJson, CameraName, Force, SettingsFile, path_argument, path_option
 from sharkboard.cli.output import print_json
 from sharkboard.game.events import Event, Started
 from sharkboard.game.report import as_json, commentary
@@ -33,23 +32,16 @@ if TYPE_CHECKING:
 
 def referee(
     video: Annotated[
-        Path | None,
-        typer.Argument(
-            help="A video, or a report's zip file. Without one, the camera is used.", readable=False
-        ),
+        Path | None, path_argument(help="A video, or a report's zip file. Without one, the camera is used.")
     ] = None,
-    calibration: Annotated[
-        Path | None, typer.Option(help="From `sharkboard calibrate`.", readable=False)
-    ] = None,
-    camera: Annotated[str | None, typer.Option(help="auto, usb, ribbon or a device's path.")] = None,
+    calibration: Annotated[Path | None, path_option(help="From `sharkboard calibrate`.")] = None,
+    camera: CameraName = None,
     json_lines: AsJson = False,
     annotate: Annotated[
-        Path | None,
-        typer.Option(metavar="OUT.mp4", help="A new video of what was seen.", readable=False),
+        Path | None, path_option(metavar="OUT.mp4", help="A new video of what was seen.")
     ] = None,
     bites: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Save a clip of each bite and doubt here.", readable=False),
+        Path | None, path_option(metavar="DIR", help="Save a clip of each bite and doubt here.")
     ] = None,
     force: Force = False,
     settings: SettingsFile = None,

@@ -4,10 +4,8 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from sharkboard.app.signals import exit_on_signals
-from sharkboard.cli.options import AsJson, Force
+from sharkboard.cli.options import AsJson, Force, path_option
 from sharkboard.cli.output import check_output_file, print_json
 from sharkboard.protocol import client
 from sharkboard.protocol.errors import SharkboardError
@@ -16,7 +14,7 @@ from sharkvision.files import draft_file
 
 
 def report(
-    out: Annotated[Path, typer.Option(metavar="FILE.zip", readable=False, help="The file to write.")],
+    out: Annotated[Path, path_option(metavar="FILE.zip", help="The file to write.")],
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
