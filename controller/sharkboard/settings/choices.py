@@ -10,7 +10,6 @@ from pydantic import AfterValidator
 from sharkboard.protocol import requests
 from sharkboard.protocol.names import plain_name
 from sharkboard.protocol.options import Options
-from sharkboard.protocol.problems import Problem
 from sharkboard.protocol.values import Box, Colour, Colours, LanguageCode, OutputId, Spaces, Volume
 from sharkboard.settings.sections import Settings
 from sharkboard.settings.stored import StoredFile
@@ -41,22 +40,18 @@ class Choices(Options):
     """The fish that play only if a start names them, where no camera sees who plays."""
 
 
-class ChoiceFile:
-    """Holds only what differs from the settings."""
+class ChoiceFile(StoredFile[dict[str, Any]]):
+    """Its `value` holds only what differs from the settings."""
 
     def __init__(self, settings: Settings, folder: Path) -> None:
         self._usual = _usual(settings)
-        self._file = StoredFile[dict[str, Any]](folder / NAME, {}, _parse, _dump)
-        self.current = self._usual.model_copy(update=self._file.value)
-
-    @property
-    def problem(self) -> Problem | None:
-        return self._file.problem
+        super().__init__(folder / NAME, {}, _parse, _dump)
+        self.current = self._usual.model_copy(update=self.value)
 
     @property
     def is_read(self) -> bool:
         """False if the file is missing or cannot be used, so that the settings stand in for it."""
-        return self._file.path.exists() and not self._file.unusable
+        return self.path.exists() and not self.unusable
 
     def changed(self, changes: dict[str, Any]) -> Choices:
         """Names are added to those there are, and an empty one removes."""
@@ -69,21 +64,18 @@ class ChoiceFile:
         changes = {key: value for key, value in choices if value != getattr(self.current, key)}
         self.current = choices
         if changes:
-            own = {key: value for key, value in self._file.value.items() if key not in changes}
+            own = {key: value for key, value in self.value.items() if key not in changes}
             own |= {key: value for key, value in changes.items() if value != getattr(self._usual, key)}
-            self._file.save(own)
-            self._file.backlog.flush()
+            self.save(own)
+            self.backlog.flush()
 
     def reload(self) -> None:
         """Takes up what another program has changed in the file."""
-        before = self._file.value
-        self._file.load()
-        stored = dict(self._usual) | self._file.value
-        changed = (key for key in stored if before.get(key) != self._file.value.get(key))
+        before = self.value
+        self.load()
+        stored = dict(self._usual) | self.value
+        changed = (key for key in stored if before.get(key) != self.value.get(key))
         self.current = self.current.model_copy(update={key: stored[key] for key in changed})
-
-    def close(self) -> None:
-        self._file.close()
 
 
 def read_choices(path: Path) -> dict[str, Any]:
