@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import islice
 from operator import methodcaller
 
@@ -78,7 +77,7 @@ class Table:
 
     def _find_header(self, head: list[str]) -> None:
         """A title can look like a header, so the header is the last before the first reading."""
-        for number, line, delimiter in _delimited(head):
+        for number, line in enumerate(head, 1):
             if self.header:
                 cells = dict(enumerate(_split(line, self._delimiter)))
                 time, volts = (cells.get(self.columns[role].place, "") for role in ("time", "volts"))
@@ -86,6 +85,7 @@ class Table:
                     return
                 if number == self._lines_above + 1:
                     self._take_units(cells)
+            delimiter = _sniff(line)
             names = _split(line, delimiter)
             is_prose = delimiter == " " and not all(map(read_heading, names))
             if not is_prose and {"time", "volts"} <= (columns := columns_of(names)).keys():
@@ -118,8 +118,8 @@ class Table:
     def _assume_columns(self, head: list[str]) -> None:
         """With no header, two or three columns of numbers are time, volts and amps."""
         above: tuple[int, list[str]] = (0, [])
-        for number, line, delimiter in _delimited(head):
-            cells = _split(line.rstrip(_DELIMITERS), delimiter)
+        for number, line in enumerate(head, 1):
+            cells = _split(line.rstrip(_DELIMITERS), delimiter := _sniff(line))
             if len(cells) > 1 and all(map(NUMBER.match, cells)):
                 if len(above[1]) >= len(cells):
                     break
@@ -145,13 +145,13 @@ def _layout(names: Sequence[str]) -> dict[Role, tuple[int, float | None]]:
     return {role: (column.place, column.size) for role, column in columns_of(names).items()}
 
 
-def _delimited(head: Sequence[str]) -> Iterator[tuple[int, str, str]]:
-    """Each line that has several cells, with its number and its delimiter."""
+def _sniff(line: str) -> str:
     sniffer = csv.Sniffer()
     sniffer.preferred = list(_DELIMITERS)
-    for number, line in enumerate(head, 1):
-        with suppress(csv.Error):
-            yield number, line, sniffer.sniff(line, _DELIMITERS).delimiter
+    try:
+        return sniffer.sniff(re.sub(r'"[^"]*"', "x", line), _DELIMITERS).delimiter
+    except csv.Error:  # It has only one cell.
+        return ","
 
 
 def _split(line: str, delimiter: str) -> list[str]:
