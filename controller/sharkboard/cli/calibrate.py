@@ -16,8 +16,8 @@ import typer
 from pydantic import Field, FiniteFloat, TypeAdapter, ValidationError
 
 from sharkboard.cli.film import from_camera, open_film, with_progress
-from sharkboard.cli.options import AsJson, Force, SettingsFile, typed_number
-from sharkboard.cli.output import check_output_file, print_json
+from sharkboard.cli.options import AsJson, CameraName, Force, SettingsFile, path_option, typed_number
+from sharkboard.cli.output import check_output_file, show
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.languages import colour_named, colours_named, split_list
 from sharkboard.protocol.requests import Correction, Degrees, Percent, Point
@@ -57,22 +57,17 @@ _pointer = partial(_in_panel, "After a failure, in percent of its picture from t
 
 def calibrate(
     video: Annotated[
-        Path | None,
-        typer.Option(help="A film of the set-up. Without it, the camera is used.", readable=False),
+        Path | None, path_option(help="A film of the set-up. Without it, the camera is used.")
     ] = None,
-    camera: Annotated[str | None, typer.Option(help="auto, usb, ribbon or a device's path.")] = None,
+    camera: CameraName = None,
     spaces: Annotated[
         str, typer.Option(metavar="NUMBER", help="The number of spaces round the track. auto counts them.")
     ] = AUTO,
     fish: Annotated[
         str, typer.Option(help="The colours, as in red,yellow,green,blue. auto names them.")
     ] = AUTO,
-    out: Annotated[
-        Path | None, typer.Option(help="Where to save it, if not where the daemon looks.", readable=False)
-    ] = None,
-    picture: Annotated[
-        Path | None, typer.Option(help="Draw what was understood, as .jpg or .png.", readable=False)
-    ] = None,
+    out: Annotated[Path | None, path_option(help="Where to save it, if not where the daemon looks.")] = None,
+    picture: Annotated[Path | None, path_option(help="Draw what was understood, as .jpg or .png.")] = None,
     centre: Annotated[str | None, _pointer("X,Y", "The peg that the shark swims round.")] = None,
     nose: Annotated[str | None, _pointer("X,Y", "The front of the shark's mouth.")] = None,
     fish_at: Annotated[list[str] | None, _pointer("COLOUR=X,Y", "A fish. Give it once for each.")] = None,
@@ -131,33 +126,29 @@ def calibrate(
         save_calibration(calibration, out)
     if picture:
         _write(draw_calibration(calibration), picture)
-    (_print_json if as_json else _print_text)(calibration, out if saves else None, picture)
+    _show(calibration, out if saves else None, picture, as_json)
 
 
-def _print_text(calibration: Calibration, saved: Path | None, picture: Path | None) -> None:
+def _show(calibration: Calibration, saved: Path | None, picture: Path | None, as_json: bool) -> None:
+    spaces, clockwise, remarks = len(calibration.dividers), calibration.direction == 1, assess(calibration)
     fish = ", ".join(f"{colour} on space {piece.start}" for colour, piece in calibration.fish.items())
-    way = "clockwise" if calibration.direction == 1 else "anticlockwise"
-    print(f"The track has {len(calibration.dividers)} spaces, and the shark swims {way}.")
-    print(f"The fish: {fish}.")
-    for remark in assess(calibration):
-        print(f"{'check' if remark.cure else 'good':6}{remark.text} {remark.cure or ''}".rstrip())
-    if saved:
-        print(f"Saved {saved}.")
-    if picture:
-        print(f"Drew {picture}.")
-
-
-def _print_json(calibration: Calibration, saved: Path | None, picture: Path | None) -> None:
+    way = "clockwise" if clockwise else "anticlockwise"
+    lines = [
+        f"The track has {spaces} spaces, and the shark swims {way}.",
+        f"The fish: {fish}.",
+        *(f"{'check' if one.cure else 'good':6}{one.text} {one.cure or ''}".rstrip() for one in remarks),
+        *(f"{done} {path}." for done, path in (("Saved", saved), ("Drew", picture)) if path),
+    ]
     fields = {
-        "spaces": len(calibration.dividers),
-        "clockwise": calibration.direction == 1,
+        "spaces": spaces,
+        "clockwise": clockwise,
         "starts": dict(calibration.track.starts),
         "dice": calibration.dice is not None,
-        "remarks": [asdict(remark) for remark in assess(calibration)],
+        "remarks": [asdict(remark) for remark in remarks],
         "saved": saved and str(saved),
         "picture": picture and str(picture),
     }
-    print_json(fields, simulated=False)
+    show(as_json, fields, lines, simulated=False)
 
 
 def _check_out(out: Path, **others: Path | None) -> None:
