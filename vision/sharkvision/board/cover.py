@@ -1,4 +1,4 @@
-"""Segments a strip, which has no ends, and only where it has changed."""
+"""Segments a strip, which has no ends, and only where it has changed or the last answer was in doubt."""
 
 import cv2
 import numpy as np
@@ -9,6 +9,9 @@ from sharkvision.geometry import COLUMNS
 
 CHANGED = 7
 """Levels out of 255, in the mean of a few pixels: above the noise of a dim room, below a fish on water."""
+DOUBTFUL = (0.15, 0.6)
+"""Heights of a peak that noise can give to print and to a faint fish alike. Kept, one such look would count
+again in every later one."""
 _MIN_ROWS = 56
 """A narrower strip is stretched to this, since the network merges fish that are under 9 pixels apart."""
 _BLOCKS = COLUMNS // BLOCK
@@ -33,7 +36,9 @@ class StripSegmenter:
             self._segmented, stale = small, np.ones(_BLOCKS, bool)
         else:
             change = cv2.transform(cv2.absdiff(small, self._segmented), _MEAN).max(axis=0)
-            stale = _widen(change.reshape(_BLOCKS, -1).max(axis=1) > CHANGED)
+            stale = change.reshape(_BLOCKS, -1).max(axis=1) > CHANGED
+            stale[self._doubtful_blocks()] = True
+            stale = _widen(stale)
         # With a block more at either end, for the network to see what a thing is part of.
         if (shown := _widen(stale)).all():
             self._segmented = small
@@ -47,6 +52,11 @@ class StripSegmenter:
             _by_block(self._maps, _BLOCKS)[:, blocks[kept]] = _by_block(maps, len(blocks))[:, kept]
             np.copyto(self._segmented, small, where=stale.repeat(small.shape[1] // _BLOCKS)[:, None])
         return Segments.of(self._maps)
+
+    def _doubtful_blocks(self) -> Array:
+        last = Segments.of(self._maps)
+        rows, columns = last.peaks(DOUBTFUL[0])
+        return np.asarray(columns[last.centres[rows, columns] < DOUBTFUL[1]] * CELL // BLOCK)
 
     def _run(self, picture: Array, blocks: Array) -> Array:
         seen, empty = (

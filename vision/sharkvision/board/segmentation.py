@@ -23,6 +23,7 @@ RADIUS = 5
 """Pixels of the strip: half a fish's width, within which there is room for only one."""
 PLANES = 8
 """Fixed by the network: three colours, their change, and the hue and shade beside the shark's."""
+_AROUND_PEAK = np.ones((3, RADIUS), np.uint8)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,12 @@ class Segments:
     def of(cls, maps: Array) -> "Segments":
         board, piece, shark, person, centres, *_, showing = maps
         return cls(board, piece, shark, person, centres, maps[-3:-1], showing)
+
+    def peaks(self, min_height: float) -> tuple[Array, Array]:
+        """The rows and columns of the cells of a strip at which a piece may be, no two on one piece."""
+        centres = cv2.copyMakeBorder(self.centres, 0, 0, 2, 2, cv2.BORDER_WRAP)
+        highest = cv2.dilate(centres, _AROUND_PEAK)[:, 2:-2]
+        return np.divmod(np.flatnonzero(self.centres >= np.maximum(highest, min_height)), highest.shape[1])
 
 
 class Segmenter:

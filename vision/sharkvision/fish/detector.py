@@ -19,7 +19,6 @@ UNLIKE_PRINT = 0.09
 _ALONG = np.arange(-RADIUS, RADIUS + 1)
 _ACROSS = _ALONG[1:-1, None]
 _NEARNESS = np.exp(-(_ACROSS**2 + _ALONG**2) / 2 / (RADIUS / 2) ** 2).astype(np.float32).ravel()
-_AROUND_PEAK = np.ones((3, RADIUS), np.uint8)
 _TERMS = 5
 """The print, its two slopes, its blur, and what is seen."""
 _RIDGE = np.eye(_TERMS)
@@ -50,7 +49,7 @@ class FishDetector:
         self._columns = (np.arange(0, COLUMNS, CELL)[:, None, None] + _ALONG) % COLUMNS
 
     def detect(self, picture: Array, segments: Segments) -> list[Detection]:
-        rows, columns = peaks(segments)
+        rows, columns = segments.peaks(MIN_PEAK)
         if not len(rows):
             return []
         y, x = self._rows[rows], self._columns[columns]
@@ -65,13 +64,6 @@ class FishDetector:
         strengths, showing = segments.centres[rows, columns], segments.showing[rows, columns].clip(0, 1)
         numbers = np.array([*middles, strengths, showing]).T.tolist()
         return [Detection(*numbers[index], colours[index]) for index in np.flatnonzero(unlike > UNLIKE_PRINT)]  # type: ignore[call-arg]
-
-
-def peaks(segments: Segments, min_height: float = MIN_PEAK) -> tuple[Array, Array]:
-    """The rows and columns of the cells at which a piece may be, no two on one piece."""
-    centres = cv2.copyMakeBorder(segments.centres, 0, 0, 2, 2, cv2.BORDER_WRAP)
-    highest = cv2.dilate(centres, _AROUND_PEAK)[:, 2:-2]
-    return np.divmod(np.flatnonzero(segments.centres >= np.maximum(highest, min_height)), COLUMNS // CELL)
 
 
 def _unexplained(terms: Array, weights: Array) -> Array:

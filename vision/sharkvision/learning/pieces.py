@@ -11,7 +11,6 @@ from sharkvision.board.cover import StripSegmenter
 from sharkvision.board.people import find_people
 from sharkvision.board.segmentation import BLOCK, CELL, RADIUS, Segments
 from sharkvision.calibration.templates import ANCHOR, SIDES, blend, usual_colour
-from sharkvision.fish.detector import peaks
 from sharkvision.frame import Array
 from sharkvision.geometry import COLUMNS, PIXEL, Ring, wrap
 from sharkvision.learning.keyframes import STILLS_KEPT, Keyframe
@@ -109,7 +108,7 @@ def _fins(shark: LearnedShark, index: int, band: slice, rows: int) -> Array:
 
 def _pieces(segments: Segments, barred: Array) -> Iterator[tuple[float, float, tuple[float, float], float]]:
     """The row, column, length and width in pixels, and strength of each piece that is not barred."""
-    spots = np.array(peaks(segments, MIN_EVIDENCE)).T
+    spots = np.array(segments.peaks(MIN_EVIDENCE)).T
     if not len(spots):
         return
     cells = np.argwhere(segments.piece > 0.2)
