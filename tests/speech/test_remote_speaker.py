@@ -1,9 +1,11 @@
 """A phone as the speaker, on the simulated table's clock."""
 
+import json
 from base64 import b64decode
 from contextlib import contextmanager
 from random import Random
 
+import numpy as np
 import pytest
 
 from sharkboard.game.events import Countdown, Paused, Roll
@@ -24,7 +26,7 @@ def no_waiting(monkeypatch):
 
 
 class Phone:
-    """Does at every step what the page does."""
+    """Asks at every step, and takes each cue whole."""
 
     def __init__(self, table, seat="mine", delay=0.0, loss=0.0):
         self.table, self.seat, self.delay, self.loss = table, seat, delay, loss
@@ -51,6 +53,41 @@ class Phone:
                 assert self.playing is None, "words came over words"
                 self.sounds.append(sound)
                 self.playing = now + self.delay + len(sound) / 2 / SAMPLE_RATE, cue
+
+
+class SlowPhone:
+    """Takes pieces as the page does, at the share of 1.5 Mbit/s that the camera and a picture leave."""
+
+    BITS_A_SECOND = 350_000
+
+    def __init__(self, table):
+        self.table, self.heard, self.began, self.sound = table, [], {}, []
+        self._cues, self._come_at, self._ends_at, self._last = [], 0.0, 0.0, None
+        self._asked = {"after": None, "received": 0}
+        table.loop.announcer.remote.clock = lambda: table.loop.now
+        table.ask("use_speaker", seat="mine")
+        table.loop.after_step.append(self._step)
+
+    def _step(self):
+        api, now = self.table.api, self.table.loop.now
+        if self._last and now >= self._ends_at:
+            self.heard.append(self._last["words"])
+            api.ask("speaker_played", seat="mine", cue=self._last["id"])
+            self._last = None
+        if now >= self._come_at:
+            for cue in self._cues:
+                self._play(cue, now)
+            self._cues = api.ask("speaker_cues", seat="mine", **self._asked)["cues"]
+            self._come_at = now + 8 * len(json.dumps(self._cues)) / self.BITS_A_SECOND
+
+    def _play(self, cue, now):
+        roots = np.frombuffer(b64decode(cue["sound"]), np.int8) / 127
+        if cue["id"] != self._asked["after"]:
+            self.sound, self._ends_at, self.began[cue["words"]] = [], now, now
+        self.sound += list(32768 * roots * abs(roots))
+        self._asked = {"after": cue["id"], "received": len(self.sound)}
+        self._ends_at = max(self._ends_at, now) + len(roots) / SAMPLE_RATE
+        self._last = cue if cue["kind"] == "words" and not cue["more"] else None
 
 
 class Card:
@@ -256,3 +293,40 @@ def test_the_page_that_was_the_speaker_is_it_again_after_a_restart():
         table.api.ask("speaker_cues", seat="from before", after="an old cue")
         table.loop.step()
         assert table.status["speaker"]["socket"] == "phone"
+
+
+def test_on_slow_wifi_a_doubt_keeps_the_phone_as_the_speaker():
+    with night(motor={"kind": "none"}) as table:
+        phone = SlowPhone(table)
+        table.ask("play")
+        table.until(lambda: of_kind(table.events, Roll))
+        table.ask("doubt", fish="red")
+        table.until(lambda: "Look from above" in "".join(phone.heard), 12)
+        assert not of_kind(table.events, Paused)
+
+
+def test_on_slow_wifi_the_longest_line_begins_soon_and_sounds_as_on_a_card():
+    with night() as table:
+        announcer = table.loop.announcer
+        announcer.speaker = card = Card()
+        announcer.say(table.loop.now, line := announcer.phrasebook.introduction("192.168.1.7:8080", "123456"))
+        table.until_quiet()
+        phone = SlowPhone(table)
+        table.wait(0.2)
+        announcer.say(asked := table.loop.now, line)
+        table.until(lambda: phone.heard, 30)
+        assert (phone.began[line.shown] - asked < 1.2, table.status["speaker"]["socket"]) == (True, "phone")
+    (whole,) = (np.frombuffer(sound, np.int16) for sound in card.sounds)
+    assert len(whole) > 10 * SAMPLE_RATE
+    assert 20 * np.log10(np.std(whole) / np.std(whole - phone.sound)) > 35
+
+
+def test_a_piece_that_is_lost_comes_again_and_stop_drops_the_rest():
+    speaker = remote.RemoteSpeaker()
+    speaker.choose("mine")
+    speaker.play(np.arange(3 * remote.PIECE).astype(np.int16), "long")
+    _hush, first = speaker.fetch("mine", None, 0, None)
+    second, again = (speaker.fetch("mine", first["id"], remote.PIECE, None) for _ in range(2))
+    assert second == again != [first]
+    speaker.stop_speaking()
+    assert [cue["kind"] for cue in speaker.fetch("mine", first["id"], 2 * remote.PIECE, None)] == ["hush"]

@@ -2,30 +2,32 @@
 
 SCRIPT = """
 window.ears = { cues: [], played: [] };
-const { fetch } = window, { start, stop } = AudioBufferSourceNode.prototype;
+const { fetch } = window, { connect } = AudioNode.prototype, { setTargetAtTime } = AudioParam.prototype;
 window.fetch = async (path, options) => {
   const reply = await fetch(path, options);
   if (reply.ok && `${path}`.endsWith("speaker_cues")) ears.cues.push(...(await reply.clone().json()).cues);
   return reply;
 };
-AudioBufferSourceNode.prototype.start = function (...times) {
+AudioBufferSourceNode.prototype.connect = function (output) {
   const live = this.context instanceof AudioContext;
-  this.addEventListener("ended", () => live && !this.cut && ears.played.push(this));
-  start.apply(this, times);
+  this.addEventListener("ended", () => live && !output.gain.cut && ears.played.push([output, this.buffer]));
+  return connect.call(this, output);
 };
-AudioBufferSourceNode.prototype.stop = function (...times) {
+AudioParam.prototype.setTargetAtTime = function (...values) {
   this.cut = true;
-  stop.apply(this, times);
+  return setTargetAtTime.apply(this, values);
 };
 """
-# A sound is known by its samples, so a cue that was played wrongly or not at all does not count.
-HEARD = """() => ears.played.map(({ buffer }) => {
-  const samples = Int16Array.from(buffer.getChannelData(0), (sample) => sample * 32768);
-  const letters = Array.from(new Uint8Array(samples.buffer), (byte) => String.fromCharCode(byte));
-  const sound = btoa(letters.join(""));
-  const { kind, words } = ears.cues.find((cue) => cue.sound === sound);
-  return { kind, words };
-})"""
+# A sound is known by its samples, so a cue that was played wrongly, in part or not at all does not count.
+HEARD = """() => {
+  const letter = (x) => String.fromCharCode(Math.round(127 * Math.sign(x) * Math.abs(x) ** 0.5) & 255);
+  const sent = [...Map.groupBy(ears.cues, ({ id }) => id).values()].filter((pieces) => !pieces.at(-1).more);
+  return [...Map.groupBy(ears.played, ([output]) => output).values()].flatMap((played) => {
+    const sound = played.map(([, buffer]) => Array.from(buffer.getChannelData(0), letter).join("")).join("");
+    const found = sent.find((pieces) => pieces.map((piece) => atob(piece.sound)).join("") === sound);
+    return found ? [{ kind: found[0].kind, words: found[0].words }] : [];
+  });
+}"""
 # A browser's rule for sound, which Playwright's own scripts would lift, since they count as taps.
 SILENT_UNTIL_TAPPED = """{
   let allowed = false;

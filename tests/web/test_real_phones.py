@@ -42,6 +42,24 @@ SPEAKER = """{
     return { ok: true, json };
   };
 }"""
+# The test hands each answer over with `answer`. `starts` has the time at which each piece is to begin.
+PIECES = """{
+  const { fetch } = window, { start } = AudioBufferSourceNode.prototype;
+  Object.assign(window, { starts: [], ended: 0, confirmed: [] });
+  window.piece = (id, more) => ({ id, kind: "words", more, sound: btoa("a".repeat(2205)) });
+  AudioBufferSourceNode.prototype.start = function (when) {
+    starts.push(when);
+    this.addEventListener("ended", () => (ended += 1));
+    start.call(this, when);
+  };
+  window.fetch = async (path, options) => {
+    if (path.endsWith("speaker_played")) confirmed.push([JSON.parse(options.body).cue, ended]);
+    if (!path.endsWith("speaker_cues")) return fetch(path, options);
+    window.asked = JSON.parse(options.body);
+    const cues = await new Promise((done) => (window.answer = done));
+    return { ok: true, json: async () => ({ rate: 22050, cues }) };
+  };
+}"""
 
 
 def opened(stage_of, script, module, function):
@@ -101,3 +119,16 @@ def test_the_sound_comes_back_with_no_tap_when_an_interruption_leaves_it_suspend
     stage.until("asked.length")
     stage.page.evaluate("audio.suspend().then(() => (asked.length = 0))")
     stage.until("audio.state === 'running' && asked.length > 1")
+
+
+def test_pieces_join_with_no_seam_and_only_words_that_were_played_whole_are_confirmed(stage_of):
+    stage = opened(stage_of, PIECES, "speaker", "becomeSpeaker")
+    stage.until("window.asked")
+    stage.page.evaluate("answer([piece('cut', false), { id: 'hush', kind: 'hush', sound: '' }])")
+    stage.until("ended === 1")
+    stage.page.evaluate("answer([piece('long', true), piece('long', true)])")
+    stage.until("ended === 3 && asked.after === 'long' && asked.received === 4410")
+    stage.page.evaluate("answer([piece('long', false)])")
+    stage.until("confirmed.length")
+    assert stage.page.evaluate("confirmed[0]") == ["long", 4]
+    assert stage.page.evaluate("starts[2] - starts[1]") == pytest.approx(0.1)

@@ -27,6 +27,10 @@ def test_a_phone_plays_the_game_and_its_loss_pauses_it(phone_at):
     heard = ears.words()
     assert heard[:3] == ["Three", "Two", "One"]
     assert heard == page.evaluate("said")[: len(heard)]
+    daemon.post("doubt", {"fish": "red"})  # Its words come in several pieces.
+    eventually(lambda: "Stop! Look from above. Is the red fish eaten?" in ears.words())
+    daemon.post("spare", {"fish": "red"})
+    daemon.post("resume")
 
     page.route("**/speaker_*", lambda route: route.abort())
     phone.go("play")

@@ -1,6 +1,5 @@
 """What clients can ask the table to do. docs/internals/api-reference.md describes each command."""
 
-from base64 import b64encode
 from functools import partial
 from typing import Annotated, Any
 
@@ -172,17 +171,8 @@ def use_speaker(call: Call, seat: Token | None = None) -> None:
 
 
 @command
-def speaker_cues(call: Call, seat: Token, after: Token | None = None) -> Json:
-    cues = [
-        {
-            "id": cue.id,
-            "kind": cue.kind,
-            "words": cue.words,
-            "sound": b64encode(cue.samples.tobytes()).decode(),
-        }
-        for cue in call.table.speaker.remote.fetch(seat, after, call.phone)
-    ]
-    return {"rate": SAMPLE_RATE, "cues": cues}
+def speaker_cues(call: Call, seat: Token, after: Token | None = None, received: Number | None = None) -> Json:
+    return {"rate": SAMPLE_RATE, "cues": call.table.speaker.remote.fetch(seat, after, received, call.phone)}
 
 
 @command

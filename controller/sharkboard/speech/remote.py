@@ -1,5 +1,8 @@
 """A phone or television as the speaker: what it is yet to fetch, and which words it is yet to confirm.
 
+The page takes sound in short pieces and plays each as it comes, so a long line begins as soon as a short one,
+and the page goes on asking meanwhile.
+
 It counts real seconds, as the phone does. `fetch` and `confirm` are for any thread, the rest for the loop's.
 """
 
@@ -7,17 +10,23 @@ import math
 import secrets
 import threading
 import time
+from base64 import b64encode
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
+
 from sharkboard.protocol.audio import SAMPLE_RATE, SILENCE, Output, Samples
+from sharkboard.protocol.client import Json
 from sharkboard.protocol.errors import SharkboardError
 
 OUTPUT = Output("phone", "a phone or television", "phone")
 HOLD_SECONDS = 1.0  # how long a fetch waits for a cue
 LOST_SECONDS = 3.0  # with no fetch, or past the end of words that are not confirmed
 MAX_CUES = 32
+PIECE = SAMPLE_RATE * 3 // 2  # samples; a call of the dice fits into one
 NOBODY = ""
 
 
@@ -78,11 +87,11 @@ class RemoteSpeaker:
             self._unconfirmed.clear()
             self._send(Cue("hush", SILENCE))
 
-    def fetch(self, seat: str, after: str | None, phone: int | None = None) -> list[Cue]:
+    def fetch(self, seat: str, after: str | None, received: int | None, phone: int | None) -> list[Json]:
         """The cues that follow the one named. They are kept until a later fetch shows that they arrived.
 
         A page that names none has just begun to listen, as after a reload. It gets again the words that
-        were cut off.
+        were cut off. One that says how many samples of that cue it has `received` gets pieces.
         """
         with self._changed:
             if self.seat is None:  # The page was the speaker before the daemon restarted.
@@ -93,11 +102,15 @@ class RemoteSpeaker:
                 for cut_off in [cue for cue in self._unconfirmed if cue not in self._cues]:
                     self._send(cut_off)
             while any(cue.id == after for cue in self._cues):
+                first = self._cues[0]
+                if first.id == after and received is not None and received < len(first.samples):
+                    break
                 self._cues.popleft()
             self._changed.wait_for(lambda: self._cues, HOLD_SECONDS)
             self._check(seat)
             self._fetched_at = self.clock()
-            return list(self._cues)
+            cues = list(self._cues)
+        return list(_encoded(cues, after, received))
 
     def confirm(self, seat: str, cue: str) -> None:
         with self._changed:
@@ -115,3 +128,17 @@ class RemoteSpeaker:
         if seat != self.seat:
             text = "Another speaker has been chosen. Choose this one again to hear it."
             raise SharkboardError(text, "speaker_replaced")
+
+
+def _encoded(cues: list[Cue], after: str | None, received: int | None) -> Iterator[Json]:
+    for cue in cues:
+        samples, more = cue.samples, False
+        if received is not None:
+            rest = samples[received if cue.id == after else 0 :]
+            piece, more = rest[:PIECE] / 32768, len(rest) > PIECE
+            # Half the bytes. The square root keeps the steps small where the sound is quiet.
+            samples = np.rint(127 * np.sign(piece) * np.sqrt(np.abs(piece))).astype(np.int8)
+        sound = b64encode(samples.tobytes()).decode()
+        yield {"id": cue.id, "kind": cue.kind, "words": cue.words, "sound": sound, "more": more}
+        if more:
+            return

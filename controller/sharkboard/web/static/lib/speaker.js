@@ -10,6 +10,7 @@ const ARRIVAL_SECONDS = 4;
 const RETRY_SECONDS = 0.2;
 const WAKE_SECONDS = 1; // A browser that refuses sound never says so.
 const FADE_SECONDS = 0.005; // A sound that is cut off dead would click.
+const LEAD_SECONDS = 0.05; // Only a piece that begins at a known time can be joined with no seam.
 const HUM = 0.0001; // Televisions swallow the first words after true silence.
 
 /** @type {AudioContext} */
@@ -18,8 +19,8 @@ let seat = sessionStorage.getItem(SEAT_KEY);
 let listening = false;
 let confirming = false;
 let unconfirmed = null;
-/** The function that ends what each channel plays. */
-const channels = { words: () => {}, effect: () => {} };
+/** The cue that each channel plays: its `id`, the `gain` that its pieces go through, and when the last one `ends`. */
+const channels = new Map();
 
 const post = (name, values) =>
   request(name, { method: "POST", body: JSON.stringify({ seat, ...values }) }, ANSWER_SECONDS, ARRIVAL_SECONDS);
@@ -91,13 +92,17 @@ async function listen() {
   if (listening) return;
   listening = true;
   let after = null; // Asking with none also brings back the words that a reload or a locked screen cut off.
+  let received = 0;
   while (seat && audio.state === "running") {
     try {
       if (unconfirmed) confirm(unconfirmed);
-      const { rate, cues } = await (await post("speaker_cues", { after })).json();
+      const { rate, cues } = await (await post("speaker_cues", { after, received })).json();
       for (const cue of seat && audio.state === "running" ? cues : []) {
+        const samples = decode(cue.sound);
+        if (cue.id !== after) begin(cue);
+        received = (cue.id === after ? received : 0) + samples.length;
         after = cue.id;
-        play(cue, rate);
+        play(cue, samples, rate);
       }
     } catch (error) {
       if (error.problem?.kind === "speaker_replaced") sit(null);
@@ -117,33 +122,39 @@ async function confirm(cue) {
   if (arrived && unconfirmed === cue) unconfirmed = null;
 }
 
-function hush() {
-  channels.words();
-  channels.effect();
+function hush(kinds = ["words", "effect"]) {
+  for (const kind of kinds) {
+    channels.get(kind)?.gain.gain.setTargetAtTime(0, audio.currentTime, FADE_SECONDS / 3);
+    channels.delete(kind);
+  }
 }
 
-function play({ id, kind, sound }, rate) {
+function begin({ id, kind }) {
   if (kind === "hush") return hush();
-  channels[kind]();
-  if (!sound) return;
-  const [source, gain] = [new AudioBufferSourceNode(audio, { buffer: decode(sound, rate) }), new GainNode(audio)];
-  source.connect(gain).connect(audio.destination);
-  // A Bluetooth speaker or a television sounds well after the browser is done.
-  if (kind === "words") source.onended = () => sleep(audio.outputLatency ?? 0).then(() => confirm(id));
-  source.start();
-  channels[kind] = () => {
-    channels[kind] = () => {};
-    source.onended = null;
-    gain.gain.setTargetAtTime(0, audio.currentTime, FADE_SECONDS / 3);
-    source.stop(audio.currentTime + FADE_SECONDS);
-  };
+  hush([kind]);
+  channels.set(kind, { id, gain: new GainNode(audio), ends: 0 });
 }
 
-function decode(base64, sampleRate) {
-  const samples = new Int16Array(Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0)).buffer);
+/** Each piece follows the one before it. Words that were cut off are neither played on nor confirmed. */
+function play({ id, kind, more }, samples, sampleRate) {
+  const channel = channels.get(kind);
+  if (channel?.id !== id || !samples.length) return;
   const buffer = new AudioBuffer({ length: samples.length, sampleRate });
-  buffer.getChannelData(0).set(Float32Array.from(samples, (sample) => sample / 32768));
-  return buffer;
+  buffer.getChannelData(0).set(samples);
+  const source = new AudioBufferSourceNode(audio, { buffer });
+  source.connect(channel.gain).connect(audio.destination);
+  source.onended = () => {
+    // A Bluetooth speaker or a television sounds well after the browser is done.
+    if (!more && channels.get("words") === channel) sleep(audio.outputLatency ?? 0).then(() => confirm(id));
+  };
+  const begins = channel.ends > audio.currentTime ? channel.ends : audio.currentTime + (more ? LEAD_SECONDS : 0);
+  source.start(begins);
+  channel.ends = begins + buffer.duration;
+}
+
+function decode(base64) {
+  const roots = Int8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  return Float32Array.from(roots, (root) => (root * Math.abs(root)) / 127 ** 2);
 }
 
 /** After a reload or a locked screen. A page that films may sound with no tap, so it asks again after `camera`. */
