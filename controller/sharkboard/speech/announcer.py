@@ -2,6 +2,9 @@
 
 While a phone is the speaker, words also last until it has confirmed them.
 
+The game counts, and starts the shark, only when the announcer is free. So from the first count on, all other
+lines are held back: one that followed "One" would put the start off until nobody expects it.
+
 Effects fill only silences, and words end them. With sounds on, a line in play takes exactly as long as its
 plain words would, so every call comes at the same moment as with sounds off.
 """
@@ -37,6 +40,7 @@ class Announcer:
         self._waiting: list[tuple[float, Line]] = []
         self._halt: Event | None = None
         """The last event that halted play, until play goes on or people are asked to switch on."""
+        self._counting = False
         self._suspense = Suspense()
         self._times_said: Counter[type] = Counter()
         self._free_at = self._effect_ends = -math.inf
@@ -48,15 +52,16 @@ class Announcer:
         return replace(own, output=OUTPUT, problem=None) if self.remote.plays else own
 
     def free(self, now: float) -> bool:
-        """Whether nothing is being said or waits to be."""
-        return not self._in_mid_line(now) and not self._waiting
+        """Whether nothing is being said or is due to be."""
+        return not self._in_mid_line(now) and not (self._waiting and self._is_due(self._waiting[0][1]))
 
     def speaking(self, now: float) -> bool:
         """Words are being said or wait, or the fanfare that ends a verdict is playing."""
         return not self.free(now) or (self._effect == "fanfare" and now < self._effect_ends)
 
     def has_words_for(self, event: Event) -> bool:
-        return self.phrasebook.line(event) is not None
+        line = self.phrasebook.line(event)
+        return line is not None and (halts(event) or self._is_due(line))
 
     def step(
         self,
@@ -68,13 +73,14 @@ class Announcer:
         """Queues the events' words, and returns the line that begins now. `gaps` is from `gaps_ahead`."""
         for event in events:
             self._queue_words_for(event, now)
+        self._counting &= phase is Phase.COUNTDOWN
         self._waiting = [(at, line) for at, line in self._waiting if now - at <= line.max_age]
         self._suspense.see(now, events, phase if self.phrasebook.sounds else Phase.IDLE, gaps or {})
         if self._suspense.muted:
             self._end_effect(now)
         if self._in_mid_line(now):
             return None
-        if self._waiting:
+        if not self.free(now):  # A line is due.
             _, line = self._waiting.pop(0)
             return Said(now, self._speak(now, line))
         if now >= self._effect_ends and (effect := self._suspense.take(now)):
@@ -98,6 +104,9 @@ class Announcer:
     def _in_mid_line(self, now: float) -> bool:
         return now < self._free_at or self.remote.has_unconfirmed
 
+    def _is_due(self, line: Line) -> bool:
+        return not self._counting or isinstance(line.about, Countdown)
+
     def _queue_words_for(self, event: Event, now: float) -> None:
         if isinstance(event, Stopped):
             self._waiting, self._free_at = [], now
@@ -106,8 +115,10 @@ class Announcer:
         self._waiting = [(at, line) for at, line in self._waiting if not overtakes(event, line)]
         if line := self.phrasebook.line(event, self._halt):
             self.say(now, line)
-        if halts(event):
-            self._halt = event
+        if isinstance(event, Countdown):
+            self._counting = True
+        elif halts(event):
+            self._halt, self._counting = event, False
         elif isinstance(event, Started | Resumed) or (
             isinstance(event, Notice) and event.kind == "switch_on"
         ):
