@@ -16,12 +16,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from sharkboard.game.events import Countdown, Eaten, Event, Notice, Resumed, Said, Started, Stopped
+from sharkboard.game.events import Countdown, Eaten, Event, Said, Stopped
 from sharkboard.game.phase import Phase
 from sharkboard.protocol.audio import SAMPLE_RATE, SILENCE, Samples, Speaker, SpeakerState
 from sharkboard.protocol.problems import Problem
 from sharkboard.speech.effects import Effect, effect_clip
-from sharkboard.speech.phrasebook import Line, Parts, Phrasebook, Result, halts, overtakes
+from sharkboard.speech.phrasebook import Line, Parts, Phrasebook, Result, goes_on, halts, overtakes
 from sharkboard.speech.remote import OUTPUT, RemoteSpeaker
 from sharkboard.speech.suspense import Suspense
 from sharkboard.speech.voice import Voice
@@ -39,7 +39,7 @@ class Announcer:
         """Why there is no voice."""
         self._waiting: list[tuple[float, Line]] = []
         self._halt: Event | None = None
-        """The last event that halted play, until play goes on or people are asked to switch on."""
+        """The last event that halted play, until play goes on."""
         self._counting = False
         self._suspense = Suspense()
         self._times_said: Counter[type] = Counter()
@@ -119,9 +119,7 @@ class Announcer:
             self._counting = True
         elif halts(event):
             self._halt, self._counting = event, False
-        elif isinstance(event, Started | Resumed) or (
-            isinstance(event, Notice) and event.kind == "switch_on"
-        ):
+        elif goes_on(event):
             self._halt = None
 
     def _speak(self, now: float, line: Line) -> str:

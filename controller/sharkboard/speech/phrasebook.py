@@ -190,6 +190,12 @@ def halts(event: Event) -> bool:
     return isinstance(event, events.Paused | events.Doubt | events.Verdict | events.Stopped)
 
 
+def goes_on(event: Event | None) -> bool:
+    """The shark sets off, or people are asked to make it."""
+    asked = isinstance(event, events.Notice) and event.kind == "switch_on"
+    return asked or isinstance(event, events.Started | events.Resumed)
+
+
 def overtakes(new: Event, line: Line) -> bool:
     """Whether a line that is still waiting is no longer true, or no longer wanted, after this event."""
     old = line.about
@@ -202,4 +208,4 @@ def overtakes(new: Event, line: Line) -> bool:
         return sets_off or isinstance(new, events.Withdrawn)
     if isinstance(old, events.Withdrawn | events.Paused):
         return sets_off or isinstance(new, events.Verdict)
-    return isinstance(old, events.Notice) and old.kind == "switch_on" and (sets_off or halts(new))
+    return goes_on(old) and (sets_off or halts(new))
