@@ -71,9 +71,11 @@ function wakeAudio() {
   setAudioSession("playback");
   if (!audio) {
     audio = new AudioContext();
-    audio.onstatechange = followAudio;
-    // After a call or an alarm, an iPhone may leave it suspended until the page asks again.
-    audio.addEventListener("statechange", () => audio.state === "suspended" && resumeSpeaker());
+    audio.onstatechange = () => {
+      followAudio();
+      // After a call or an alarm, an iPhone may leave it suspended until the page asks again.
+      if (audio.state === "suspended") resumeSpeaker();
+    };
     const hum = new ConstantSourceNode(audio, { offset: HUM });
     hum.connect(audio.destination);
     hum.start();
