@@ -313,3 +313,19 @@ def test_the_guide_keeps_its_button_in_view_and_no_message_over_its_card(stage_o
     stage.sees("main .problem")
     page.evaluate("async (problem) => (await import('/lib/api.js')).tellProblem(problem)", problem)
     assert page.locator(".message").count() == 0
+
+
+def test_a_message_goes_at_once_when_a_card_comes_that_says_the_same(stage_of):
+    (stage := stage_of()).open()
+    problem = {"kind": "battery_flat", "text": "", "figures": {}, "blocks": True}
+    shown = stage.page.evaluate(
+        """async ([problem, status]) => {
+          const count = () => document.querySelectorAll(".message").length;
+          (await import("/lib/api.js")).tellProblem(problem);
+          const before = count();
+          stream.send([], { ...status, problems: [problem] });
+          return [before, count()];
+        }""",
+        [problem, stage.table.status],
+    )
+    assert shown == [1, 0]

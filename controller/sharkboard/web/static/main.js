@@ -60,7 +60,7 @@ function show(event) {
   document.documentElement.lang = pageLanguage();
   const screen = live(Boolean, (known) => known && SCREENS[name](...details), h(".screen", { "data-screen": name }));
   const main = h("main", screen);
-  const stage = h(".stage", main, doubt(main), countdown(), messages(name));
+  const stage = h(".stage", main, doubt(main), countdown(), live(Boolean, messages));
   tellChanges(stage, name);
   fill(document.body, bar(), stage, dock(TAB_OF[name] ?? "more"));
 }

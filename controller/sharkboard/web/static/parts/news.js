@@ -51,21 +51,21 @@ export function tellChanges(element, screen) {
   });
 }
 
-function currentMessage(status, screen) {
+function currentMessage(status) {
   if (state.stopUnanswered) return { text: t("stop_unanswered"), bad: true };
   if (!state.connected) return { text: t(status?.packing_away ? "pack.off" : "lost"), bad: !status?.packing_away };
   const present = status?.problems.map(({ kind }) => kind) ?? [];
   for (const kind of present) lastingKinds.add(kind);
   const kind = state.message?.problem?.kind;
   const cured = lastingKinds.has(kind) && !present.includes(kind);
-  const hasCard = status && kind && hasNews(screen, status) && firstProblem(status)?.kind === kind;
-  const card = document.querySelector(`main .problem[data-kind="${kind}"]`);
-  return cured || hasCard || (card && card.getBoundingClientRect().top > 0) ? null : state.message;
+  const card = document.querySelector(`main :is(.problem, .urgent > *)[data-kind="${kind}"]`);
+  return cured || (card && card.getBoundingClientRect().top > 0) ? null : state.message;
 }
 
-export const messages = (screen) =>
+/** Make it after the screen, so that it looks for a card only once that has been drawn. */
+export const messages = () =>
   live(
-    (status) => currentMessage(status, screen),
+    currentMessage,
     (message) =>
       message &&
       h(
