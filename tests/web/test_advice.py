@@ -329,3 +329,14 @@ def test_a_message_goes_at_once_when_a_card_comes_that_says_the_same(stage_of):
         [problem, stage.table.status],
     )
     assert shown == [1, 0]
+
+
+def test_a_reload_keeps_the_part_of_the_board_that_is_being_checked(stage_of):
+    (stage := stage_of()).open("setup/check")
+    chosen = stage.sees(".segments button:last-child")
+    name = chosen.inner_text()
+    chosen.tap()
+    stage.sees("[aria-pressed=true]", name)
+    stage.page.reload()
+    stage.show()
+    assert stage.sees(".segments [aria-pressed=true]").inner_text() == name

@@ -123,14 +123,24 @@ const remarks = (calibration) =>
 
 export function check(asked) {
   const name = (part) => t(`setup.check.parts.${part}`);
-  const show = (part, element = h(".live")) =>
+  const element = h(".live");
+  let part = PARTS.includes(asked) ? asked : PARTS[0];
+
+  const show = () =>
     fill(
       element,
-      segments(t("setup.check.title"), PARTS, name, part, (other) => show(other, element)),
+      segments(t("setup.check.title"), PARTS, name, part, pick),
       h("p", t(`setup.check.hints.${part}`)),
       editor(part),
     );
-  return calibrated(() => card(null, show(PARTS.includes(asked) ? asked : PARTS[0]), withCalibration(remarks)));
+
+  function pick(other) {
+    part = other;
+    history.replaceState(history.state, "", `#setup/check/${part}`); // For a reload. It draws no new screen.
+    show();
+  }
+
+  return calibrated(() => card(null, show(), withCalibration(remarks)));
 }
 
 const parking = (motor) =>
