@@ -60,6 +60,19 @@ PIECES = """{
     return { ok: true, json: async () => ({ rate: 22050, cues }) };
   };
 }"""
+# WebKit's rule: the first wake lock must be asked for in a tap.
+WAKE_LOCK = """{
+  const locks = (window.locks = { held: 0, refused: 0, tapping: false, allowed: false });
+  const tap = () => (locks.tapping = setTimeout(() => (locks.tapping = false)));
+  addEventListener("click", tap, { capture: true });
+  const request = async () => {
+    locks.allowed ||= locks.tapping;
+    locks[locks.allowed ? "held" : "refused"] += 1;
+    if (!locks.allowed) throw new DOMException("Permission was denied", "NotAllowedError");
+    return { release: async () => (locks.held -= 1) };
+  };
+  navigator.wakeLock = { request };
+}"""
 
 
 def opened(stage_of, script, module, function):
@@ -132,3 +145,13 @@ def test_pieces_join_with_no_seam_and_only_words_that_were_played_whole_are_conf
     stage.until("confirmed.length")
     assert stage.page.evaluate("confirmed[0]") == ["long", 4]
     assert stage.page.evaluate("starts[2] - starts[1]") == pytest.approx(0.1)
+
+
+def test_an_iphones_screen_stays_on_in_a_game_that_something_else_began(stage_of):
+    (stage := stage_of()).page.add_init_script(WAKE_LOCK)
+    stage.open("more")
+    stage.tap("Play", ".dock")
+    stage.until("locks.held === 0 && !locks.tapping")
+    stage.show(phase="playing")
+    stage.until("locks.held + locks.refused > 0")
+    assert stage.page.evaluate("[locks.held, locks.refused]") == [1, 0]

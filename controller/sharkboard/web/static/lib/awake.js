@@ -8,9 +8,12 @@ const wanted = () => reasons.size > 0 && !document.hidden;
 
 function byWakeLock() {
   let held = Promise.resolve(/** @type {WakeLockSentinel?} */ (null));
-  return () => {
-    held = held.then(async (lock) => {
-      if (wanted()) return lock && !lock.released ? lock : navigator.wakeLock.request("screen").catch(() => null);
+  return (tapped = false) => {
+    held = held.then(async (last) => {
+      let lock = last?.released ? null : last;
+      // Safari gives none until one has been asked for in a tap, and another phone may begin the game.
+      if (wanted() || tapped) lock ??= await navigator.wakeLock.request("screen").catch(() => null);
+      if (wanted()) return lock;
       await lock?.release();
       return null;
     });
