@@ -155,3 +155,11 @@ def test_an_iphones_screen_stays_on_in_a_game_that_something_else_began(stage_of
     stage.show(phase="playing")
     stage.until("locks.held + locks.refused > 0")
     assert stage.page.evaluate("[locks.held, locks.refused]") == [1, 0]
+
+
+def test_waking_the_speaker_leaves_an_iphones_microphone_open(stage_of):
+    stage = opened(stage_of, f"{SPEAKER}; navigator.audioSession = {{}}", "speaker", "becomeSpeaker")
+    assert stage.page.evaluate("navigator.audioSession.type") == "playback"
+    stage.page.evaluate("navigator.audioSession.type = 'play-and-record'")
+    stage.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    assert stage.page.evaluate("navigator.audioSession.type") == "play-and-record"

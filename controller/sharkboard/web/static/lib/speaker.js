@@ -67,9 +67,9 @@ function sit(mine) {
 export const setAudioSession = (type) => Object.assign(Reflect.get(navigator, "audioSession") ?? {}, { type });
 
 function wakeAudio() {
-  // An iPhone's silent switch would otherwise mute a countdown that is then said to be played.
-  setAudioSession("playback");
   if (!audio) {
+    // An iPhone's silent switch would otherwise mute a countdown that is then said to be played.
+    setAudioSession("playback"); // Only this once, since it cuts off a microphone.
     audio = new AudioContext();
     audio.onstatechange = () => {
       followAudio();
