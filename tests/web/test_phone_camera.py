@@ -9,11 +9,14 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 import pytest
+from starlette.requests import Request
 
+from sharkboard.game.commands import RefusedError
 from sharkboard.reports.reader import Report
 from sharkboard.runtime.phone_camera import MAX_FRAME_BYTES, MAX_SIDE
 from sharkboard.web import address, limits
 from sharkboard.web.address import Address
+from sharkboard.web.refusals import refusal
 from tests.daemon.night import problem_kinds
 from tests.web.table import Client, Table
 from tests.web.test_routes import eventually
@@ -101,6 +104,12 @@ BROKEN = {
 def test_a_broken_frame_is_refused(hosted, name):
     hosted.first.post("phone_camera")
     assert send(hosted.first, BROKEN[name]).refusal == (400, "bad_frame")
+
+
+def test_a_phone_that_sends_too_fast_is_told_when_to_try_again():
+    request = Request({"type": "http", "path": "/api/v1/phone_camera/frames", "headers": []})
+    reply = refusal(request, RefusedError("too_fast", "Send fewer."))
+    assert (reply.status_code, reply.headers["retry-after"]) == (429, "1")
 
 
 def test_an_oversized_frame_is_refused_before_it_is_sent(hosted):

@@ -11,14 +11,11 @@ from starlette.routing import Route
 
 from sharkboard.api.api import Api
 from sharkboard.protocol import requests
-from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.model import Model
 from sharkboard.runtime.phone_camera import MAX_FRAME_BYTES, MAX_SIDE, Holder
 from sharkboard.web.certificate import Certificate
 from sharkboard.web.guard import API
 from sharkboard.web.limits import read_body
-from sharkboard.web.refusals import HttpError
-from sharkvision.errors import VisionError
 
 
 class _FrameQuery(Model):
@@ -59,14 +56,8 @@ class CameraRoutes:
         used = False
         if jpeg := await read_body(request, MAX_FRAME_BYTES):
             receive = partial(camera.receive, phone, asked.ticket, jpeg, asked.early)
-            try:
-                used = await to_thread.run_sync(receive, limiter=self._decoding)
-            except VisionError as error:
-                raise HttpError(400, error.kind, str(error)) from error
-        try:
-            await asyncio.sleep(camera.reserve_slot(phone))
-        except SharkboardError as error:
-            raise HttpError(429, error.kind, str(error)) if error.kind == "too_fast" else error from None
+            used = await to_thread.run_sync(receive, limiter=self._decoding)
+        await asyncio.sleep(camera.reserve_slot(phone))
         hold = [str(what.name).lower() for what in camera.controls.hold]
         ticket = camera.issue_ticket(phone)
         return JSONResponse({"used": used, "ticket": ticket, "t": self._api.now(), "hold": hold})

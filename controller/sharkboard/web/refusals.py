@@ -15,6 +15,7 @@ class HttpError(SharkboardError):
         self.status = status
 
 
+_CAMERA_STATUSES = {"bad_frame": 400, "too_fast": 429}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: {"Retry-After": "5"}}
 
 
@@ -22,6 +23,8 @@ def refusal(request: Request, error: SharkboardError | VisionError) -> Response:
     """`kind` is one of the few that go with the status. `problem` has the narrowest, with its figures."""
     if isinstance(error, HttpError):
         status, kind = error.status, error.kind
+    elif error.kind in _CAMERA_STATUSES:
+        status, kind = _CAMERA_STATUSES[error.kind], error.kind
     elif isinstance(error, NotFoundError):
         status, kind = 404, "not_found"
     else:
