@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from sharkboard.game.events import Turn, Winner
+from sharkboard.game.events import CalledAgain, Turn, Winner
 from sharkboard.protocol.audio import SAMPLE_RATE
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.speech.language import load_language
@@ -28,8 +28,8 @@ def test_a_name_comes_before_the_phrase():
     assert phrasebook.line(Winner(0, "red")).parts == ("Åse!", "The red fish wins!")
     assert phrasebook.line(Turn(0, "red")).parts == ("Åse!", "Your throw.")
     assert phrasebook.line(Turn(0, "blue")).parts == ("Blue throws.",)
-    assert phrasebook.call_by_name("red").parts == ("Åse!", "red")
-    assert phrasebook.call_by_name("blue").parts == ("blue",)
+    assert phrasebook.line(CalledAgain(0, "red", 1)).parts == ("Åse!", "red")
+    assert phrasebook.line(CalledAgain(0, "blue", 1)).parts == ("blue",)
 
 
 @pytest.mark.parametrize(

@@ -65,8 +65,9 @@ class Phrasebook:
                 return replace(line, topic="turn", max_age=CALL_MAX_AGE)
             case events.Reminder() if self.reminders:
                 return Line((say(event.kind, event.fish),), f"reminder {event.fish}", REMINDER_MAX_AGE)
-            case events.CalledAgain():
-                return self.call_by_name(event.fish, event.spaces)
+            case events.CalledAgain():  # For a child who has missed a call: "Åse! red".
+                colours = (self.language.colours[event.fish],) * event.spaces
+                return Line((*self.name(event.fish), *colours), f"call {event.fish}", CALL_MAX_AGE)
             case events.Countdown():
                 return Line((say(f"count_{event.left}"),))
             case events.Notice() if event.kind in self.language.phrases:
@@ -84,11 +85,6 @@ class Phrasebook:
                 name = self.name(fish) if isinstance(event, events.Winner | events.Eaten) else ()
                 return self._worded(event, event.name, fish, name)
         return self._result(event, halt)
-
-    def call_by_name(self, fish: str, spaces: int = 1) -> Line:
-        """For a child who has missed a call: "Åse! red". It yields to the dice, and is soon stale."""
-        colours = (self.language.colours[fish],) * spaces
-        return Line((*self.name(fish), *colours), f"call {fish}", CALL_MAX_AGE)
 
     def name(self, fish: str | None) -> Parts:
         """The part that goes before any words to this fish's player, if the player has a name."""

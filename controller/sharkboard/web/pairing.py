@@ -71,9 +71,7 @@ class Pairing:
         """Also ends an open invitation, which that phone may have made."""
         if phone != "all" and type(phone) is not int:
             raise SharkboardError('Give the number of a phone, or "all". See `sharkboard pair --list`.')
-        paired = {one.id for one in self.phones.all}
-        self.phones.remove(phone if isinstance(phone, int) else None)
-        for gone in paired - {one.id for one in self.phones.all}:
-            self.on_unpaired(gone)
+        for gone in self.phones.remove(phone if isinstance(phone, int) else None):
+            self.on_unpaired(gone.id)
         self._open = None
         return self.listed()

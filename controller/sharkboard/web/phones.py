@@ -87,13 +87,14 @@ class Phones:
             self._keep(phone.id + 1, (*self.all, phone))
         return phone, token
 
-    def remove(self, number: int | None) -> None:
-        """None removes all."""
+    def remove(self, number: int | None) -> tuple[Phone, ...]:
+        """None removes all. Gives those that are gone."""
         with self._lock:
             unwanted = tuple(phone for phone in self.all if number in (None, phone.id))
             if number is not None and not unwanted:
                 raise NotFoundError(f"No phone has the number {number}. See `sharkboard pair --list`.")
             self._revoke(unwanted)
+        return unwanted
 
     def close(self) -> None:
         self._file.close()
