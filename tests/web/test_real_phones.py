@@ -42,6 +42,37 @@ SPEAKER = """{
     return { ok: true, json };
   };
 }"""
+# The test hands each answer over with `answer`. `starts` has the time at which each piece is to begin.
+PIECES = """{
+  const { fetch } = window, { start } = AudioBufferSourceNode.prototype;
+  Object.assign(window, { starts: [], ended: 0, confirmed: [] });
+  window.piece = (id, more) => ({ id, kind: "words", more, sound: btoa("a".repeat(2205)) });
+  AudioBufferSourceNode.prototype.start = function (when) {
+    starts.push(when);
+    this.addEventListener("ended", () => (ended += 1));
+    start.call(this, when);
+  };
+  window.fetch = async (path, options) => {
+    if (path.endsWith("speaker_played")) confirmed.push([JSON.parse(options.body).cue, ended]);
+    if (!path.endsWith("speaker_cues")) return fetch(path, options);
+    window.asked = JSON.parse(options.body);
+    const cues = await new Promise((done) => (window.answer = done));
+    return { ok: true, json: async () => ({ rate: 22050, cues }) };
+  };
+}"""
+# WebKit's rule: the first wake lock must be asked for in a tap.
+WAKE_LOCK = """{
+  const locks = (window.locks = { held: 0, refused: 0, tapping: false, allowed: false });
+  const tap = () => (locks.tapping = setTimeout(() => (locks.tapping = false)));
+  addEventListener("click", tap, { capture: true });
+  const request = async () => {
+    locks.allowed ||= locks.tapping;
+    locks[locks.allowed ? "held" : "refused"] += 1;
+    if (!locks.allowed) throw new DOMException("Permission was denied", "NotAllowedError");
+    return { release: async () => (locks.held -= 1) };
+  };
+  navigator.wakeLock = { request };
+}"""
 
 
 def opened(stage_of, script, module, function):
@@ -101,3 +132,34 @@ def test_the_sound_comes_back_with_no_tap_when_an_interruption_leaves_it_suspend
     stage.until("asked.length")
     stage.page.evaluate("audio.suspend().then(() => (asked.length = 0))")
     stage.until("audio.state === 'running' && asked.length > 1")
+
+
+def test_pieces_join_with_no_seam_and_only_words_that_were_played_whole_are_confirmed(stage_of):
+    stage = opened(stage_of, PIECES, "speaker", "becomeSpeaker")
+    stage.until("window.asked")
+    stage.page.evaluate("answer([piece('cut', false), { id: 'hush', kind: 'hush', sound: '' }])")
+    stage.until("ended === 1")
+    stage.page.evaluate("answer([piece('long', true), piece('long', true)])")
+    stage.until("ended === 3 && asked.after === 'long' && asked.received === 4410")
+    stage.page.evaluate("answer([piece('long', false)])")
+    stage.until("confirmed.length")
+    assert stage.page.evaluate("confirmed[0]") == ["long", 4]
+    assert stage.page.evaluate("starts[2] - starts[1]") == pytest.approx(0.1)
+
+
+def test_an_iphones_screen_stays_on_in_a_game_that_something_else_began(stage_of):
+    (stage := stage_of()).page.add_init_script(WAKE_LOCK)
+    stage.open("more")
+    stage.tap("Play", ".dock")
+    stage.until("locks.held === 0 && !locks.tapping")
+    stage.show(phase="playing")
+    stage.until("locks.held + locks.refused > 0")
+    assert stage.page.evaluate("[locks.held, locks.refused]") == [1, 0]
+
+
+def test_waking_the_speaker_leaves_an_iphones_microphone_open(stage_of):
+    stage = opened(stage_of, f"{SPEAKER}; navigator.audioSession = {{}}", "speaker", "becomeSpeaker")
+    assert stage.page.evaluate("navigator.audioSession.type") == "playback"
+    stage.page.evaluate("navigator.audioSession.type = 'play-and-record'")
+    stage.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    assert stage.page.evaluate("navigator.audioSession.type") == "play-and-record"
