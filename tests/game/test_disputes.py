@@ -72,7 +72,52 @@ def test_a_bite_made_by_hand_during_a_pause_eats_nobody():
     evening.say(Pause())
     evening.wait(2)
     evening.swallow("red")
+    evening.say(Resume())
+    evening.until(lambda: evening.motor)
+    evening.wait(1)
     assert evening.alive == BOX
+
+
+def test_a_fish_that_went_into_the_mouth_during_a_pause_wins_only_if_people_say_so():
+    evening = under_way("red", "blue")
+    evening.say(Pause())
+    evening.wait(2)
+    evening.swallow("red")
+    evening.say(Resume())
+    evening.wait(10)
+    evening.swallow("blue")
+    evening.wait(2)
+    assert (evening.verdicts, evening.game.doubt.fish) == ([], "red")
+
+
+def switched_off():
+    evening = Evening(motor=False)
+    evening.switched_on = True
+    evening.wait(5)
+    evening.switched_on = False
+    evening.until(lambda: evening.phase is Phase.WAITING)
+    evening.wait(3)
+    return evening
+
+
+@pytest.mark.parametrize(("stands_for", "alive"), [(0, BOX[1:]), (3, BOX)], ids=["by itself", "by hand"])
+def test_a_bite_of_an_untouched_toy_counts_before_the_camera_is_sure_that_it_swims_again(stands_for, alive):
+    evening = switched_off()
+    evening.swallow("red")
+    evening.wait(stands_for)
+    evening.switched_on = True
+    evening.wait(2)
+    assert (evening.phase, evening.alive) == (Phase.PLAYING, alive)
+
+
+def test_a_fish_at_the_lip_of_a_toy_that_stands_can_be_eaten_when_it_swims_again():
+    evening = switched_off()
+    evening.bite("red")
+    evening.wait(5)
+    evening.switched_on = True
+    evening.until(lambda: evening.phase is Phase.PLAYING)
+    evening.swallow("red")
+    assert evening.alive == BOX[1:]
 
 
 def test_a_bite_while_the_shark_coasts_to_a_stop_counts():

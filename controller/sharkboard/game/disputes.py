@@ -2,6 +2,7 @@
 
 People win: a fish that they are asked about, or have put in doubt, is out of the referee's hands. A spared
 fish may still lie under the mouth, so it has a time of grace, and does not win without being seen again.
+A fish that is eaten while the game stands still is spared in the same way.
 """
 
 from dataclasses import replace
@@ -29,6 +30,8 @@ class Disputes:
         """The fish that have not been seen since the mouth came over them."""
         self._unseen: dict[str, tuple[float, float]] = {}
         """For each bitten fish that was spared and is still unseen: when it was covered, and when spared."""
+        self._put_off: dict[str, Bite | Unclear | Eaten] = {}
+        """The latest call about each bite that began while the game stood still."""
         self._was_out: set[str] = set()
         """The fish that were out when people raised a doubt about them."""
 
@@ -40,10 +43,11 @@ class Disputes:
         """Notes that the camera has seen this fish outside the mouth."""
         self._bitten.discard(fish)
         self._unseen.pop(fish, None)
+        self._put_off.pop(fish, None)
         self.needs_answer.discard(fish)
 
     def apply_call(self, call: Bite | Unclear | Eaten | Spared, counts: bool) -> None:
-        """`counts` is False for a bite made while the game stood still, which eats nobody."""
+        """`counts` is False while the game stands still. A new bite is then put off until `go_on`."""
         fish, case = call.fish, self._round.cases.get(call.fish)
         if not isinstance(call, Spared):
             self._bitten.add(fish)
@@ -54,7 +58,7 @@ class Disputes:
         if fish in self._grace_from or (fish in self._queue and self._queue[fish].why == "asked"):
             return
         if not (counts or isinstance(call, Spared) or (case and case.open)):
-            self._grace_from[fish] = self._shark_time(call.t)
+            self._put_off[fish] = call
         elif isinstance(call, Eaten) and self._suggest_only:
             self._question(Doubt(call.t, fish, "suggested", call.reason), call.covered_at)
         else:
@@ -62,6 +66,15 @@ class Disputes:
             self._queue.pop(fish, None)
             if isinstance(call, Unclear):
                 self._queue[fish] = Doubt(call.t, fish, "unclear", call.reason)
+
+    def go_on(self, now: float, swims_since: float) -> None:
+        """Takes up the bites that were put off. One that was over before the shark set off eats nobody."""
+        calls, self._put_off = self._put_off, {}
+        for fish, call in calls.items():
+            if isinstance(call, Eaten) and call.covered_at < swims_since:
+                self._give_grace(fish, call.covered_at, now)
+            else:
+                self.apply_call(call, counts=True)
 
     def end_grace(self, now: float) -> list[str]:
         """Returns the spared fish whose time of grace has just run out."""
@@ -114,7 +127,7 @@ class Disputes:
         self._close(fish)
         case = self._round.cases.pop(fish)
         if fish in self._bitten:
-            self._grace_from[fish], self._unseen[fish] = self._shark_time(now), (case.covered_at, now)
+            self._give_grace(fish, case.covered_at, now)
         return Spared(now, fish, by)
 
     def reopen(self, still_in: tuple[str, ...], now: float) -> None:
@@ -127,6 +140,9 @@ class Disputes:
                 self.spare(fish, now, "people")
             elif fish not in still_in and fish in round_.alive:
                 round_.cases[fish] = Case(now, out=True)
+
+    def _give_grace(self, fish: str, covered_at: float, now: float) -> None:
+        self._grace_from[fish], self._unseen[fish] = self._shark_time(now), (covered_at, now)
 
     def _question(self, doubt: Doubt, covered_at: float) -> None:
         self._round.cases[doubt.fish] = Case(covered_at)
@@ -149,6 +165,7 @@ class Disputes:
 
     def _close(self, fish: str) -> None:
         self._was_out.discard(fish)
+        self._put_off.pop(fish, None)
         self.needs_answer.discard(fish)
         self._queue.pop(fish, None)
         if self._is_asked(fish):
