@@ -31,7 +31,7 @@ class ScriptedReferee:
     def __init__(self):
         self.calls, self.reopened = [], []
 
-    def watch(self, sighting):
+    def watch(self, sighting, in_play):
         calls, self.calls = self.calls, []
         return calls
 
@@ -50,7 +50,7 @@ class Evening:
         self.speed, self.gait, self.turns = 0.4, Gait(), 0.0
         self.hands = self.switched_on = False
         self.filming, self.board_in_view, self.speaker_free = camera, True, True
-        self.events, self.view = [], View()
+        self.events, self.view, self.dice = [], View(), None
         self.wait(1)
 
     @property
@@ -79,7 +79,7 @@ class Evening:
         self.turns += speed * TICK
         if self.filming:
             shark = Shark(self.mouth % 24, speed, 3, touched=self.hands)
-            seen = Sighting(self.now, shark, tuple(self.fish.values()), self.hands, view=self.view)
+            seen = Sighting(self.now, shark, tuple(self.fish.values()), self.hands, self.dice, view=self.view)
             self.events += self.game.see(seen if self.board_in_view else Sighting(self.now))
         with self._use_referee:
             self.events += self.game.step(self.now, self.speaker_free)

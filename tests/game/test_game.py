@@ -7,6 +7,8 @@ import pytest
 from sharkboard.game.commands import Pause, RefusedError, Resume, RunShark, Start, Stop
 from sharkboard.game.events import Countdown, Notice, Roll, Started, Stopped
 from sharkboard.game.phase import Phase
+from sharkboard.game.referee import Referee
+from sharkvision.sighting import Dice
 from tests.game.evening import BOX, Evening
 
 
@@ -117,6 +119,19 @@ def test_with_no_motor_the_dice_wait_while_the_shark_is_switched_off():
     evening.switched_on = True
     evening.next_roll()
     assert len(evening.events_of(Started)) == 1
+
+
+@pytest.mark.parametrize("resumed", [False, True])
+@pytest.mark.parametrize(("sooner", "called"), [(0, [("red", "blue")]), (3, [])])
+def test_with_no_motor_dice_that_are_thrown_as_the_shark_sets_off_are_called(resumed, sooner, called):
+    evening = Evening(motor=False, dice="camera", referee=Referee)
+    for evening.switched_on in (True, False) * resumed:
+        evening.wait(4)
+    evening.dice = Dice(("red", "blue"), 1)
+    evening.wait(sooner)
+    evening.switched_on = True
+    evening.wait(2)
+    assert [roll.colours for roll in evening.events_of(Roll)] == called
 
 
 def test_with_no_motor_a_game_that_is_left_ends():

@@ -15,7 +15,7 @@ from sharkboard.game.scene import Scene
 from sharkboard.game.stopwatch import Stopwatch
 from sharkboard.game.throws import Throws
 from sharkboard.protocol.options import Options
-from sharkvision.sighting import Sighting
+from sharkvision.sighting import STRIDE_SECONDS, Sighting
 
 COASTING_SECONDS = 1.0
 
@@ -60,9 +60,11 @@ class Chase:
         self._in_play = in_play
         self.played.run(in_play, now)
         self._shark_time.run(in_play, now)
+        if in_play:  # A toy that people switch has swum for a while by the time that the camera is sure.
+            self.disputes.go_on(now, swims_since=now if self._equipment.motor else now - STRIDE_SECONDS)
 
     def watch(self, sighting: Sighting) -> list[Event]:
-        calls = self._referee.watch(sighting) if self._referee else []
+        calls = self._referee.watch(sighting, self._in_play) if self._referee else []
         for call in calls:
             if isinstance(call, Spared) or (isinstance(call, Moved) and not call.shoved):
                 self.disputes.seen(call.fish)
@@ -94,7 +96,7 @@ class Chase:
         if isinstance(call, Notice):
             return [call]
         if isinstance(call, Roll):
-            if not (self._in_play and self._options.dice == "camera"):
+            if self._options.dice != "camera":
                 return []
             return self.throws.thrown(call.t, call.colours, self.played.at(call.t), self._swum(call.t))
         if isinstance(call, Moved):

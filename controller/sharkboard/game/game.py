@@ -40,7 +40,7 @@ from sharkboard.power.progress import Position
 from sharkboard.protocol.options import Options
 from sharkboard.protocol.problems import Problem
 from sharkboard.protocol.rules import MAX_PLAYERS
-from sharkvision.sighting import STRIDE_SECONDS, Sighting
+from sharkvision.sighting import Sighting
 
 HANDS_OFF_SECONDS = 5.0  # longer than a move takes
 _DEMANDS = {
@@ -389,12 +389,9 @@ class Game:
         return self._start_running(now)
 
     def _start_running(self, now: float) -> list[Event]:
-        # A toy that people switch has swum for a while by the time that the camera is sure of it.
-        swims_since = max(self._since, now - STRIDE_SECONDS) if self._by_hand else now
         if not self._enter(Phase.RUNNING if self.manoeuvre else Phase.PLAYING, now) or self.manoeuvre:
             return []
         if self.chase:
-            self.chase.disputes.go_on(now, swims_since)
             return [events.Resumed(now)]
         self.chase = Chase(self._players, self.equipment, self.options, self._dice, self.scene)
         self.chase.set_in_play(True, now)

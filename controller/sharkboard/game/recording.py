@@ -17,7 +17,7 @@ class RecordedGame:
         self._scene, self._referee = scene, Referee(scene, scene.track.starts)
         self._round = Round((), draw_seconds)  # It gets its players when the shark sets off.
         self._doubted: set[str] = set()
-        self._early: list[Roll | Moved] = []
+        self._early: list[Moved] = []
 
     @property
     def over(self) -> bool:
@@ -36,16 +36,17 @@ class RecordedGame:
     def watch(self, sighting: Sighting) -> list[Event]:
         if self.over:
             return []
-        calls, now = self._referee.watch(sighting), sighting.t
+        in_play = self._round.players or (self._scene.swimming and len(self._scene.players) >= MIN_PLAYERS)
+        calls, now = self._referee.watch(sighting, bool(in_play)), sighting.t
         events: list[Event] = []
         if not self._round.players:
-            # The shark's start takes a while to be sure of, and the first throw may come sooner.
+            # The shark's start takes a while to be sure of, and the first move may come sooner.
             early = [call for call in self._early if now - call.t < STRIDE_SECONDS / 2]
-            if not self._scene.swimming or len(players := self._scene.players) < MIN_PLAYERS:
-                self._early = early + [call for call in calls if isinstance(call, Roll | Moved)]
+            if not in_play:
+                self._early = early + [call for call in calls if isinstance(call, Moved)]
                 return [call for call in calls if isinstance(call, Notice)]
-            self._round.players = players
-            events += [Started(now, players)]
+            self._round.players = self._scene.players
+            events += [Started(now, self._round.players)]
             calls = [*(replace(call, t=now) for call in early), *calls]
         events += filter(None, map(self._handle_call, calls))
         return events + self._round.settle(now, now) if sighting.shark else events

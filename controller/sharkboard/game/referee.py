@@ -21,7 +21,7 @@ from sharkboard.game.fate.looks import Look
 from sharkboard.game.fate.spots import CLEAR_STRENGTH, DEEP, LIKELY_PIECE, Spot
 from sharkboard.game.scene import Scene
 from sharkboard.game.swimming import MAX_SHARK_SPEED
-from sharkvision.sighting import BLANK, GAP_SECONDS, Sighting
+from sharkvision.sighting import BLANK, GAP_SECONDS, STRIDE_SECONDS, Dice, Sighting
 
 RISK_AT_ONCE, MAX_RISK, PLAIN_VIEW_SECONDS = 0.025, 0.08, 0.65
 """Of calling a fish eaten that is not. A living fish soon shows once people are out of the way, so the risk
@@ -197,32 +197,30 @@ class Referee:
     def __init__(self, scene: Scene, starts: Mapping[str, int]) -> None:
         self._scene = scene
         self._judges = {colour: _FishJudge(colour, start, scene) for colour, start in starts.items()}
-        self._throw: int | None = None
-        self._watching = False
+        self._called: Dice | None = None
         self._strange_since: dict[int, float] | None = {}
         """By space, until the one remark of a game has been made."""
 
-    def watch(self, sighting: Sighting) -> list[Call]:
+    def watch(self, sighting: Sighting, in_play: bool = True) -> list[Call]:
         if sighting.shark is None:
             return []
-        calls = self._watch_dice(sighting)
+        calls = self._watch_dice(sighting.t) if in_play else []
         if (look := self._scene.shoal.look) and look.sighting is sighting:
             calls += self._watch_strangers(sighting)
             calls += (call for judge in self._judges.values() for call in judge.judge(look))
-        self._watching = True
         return calls
 
     def reopen(self, fish: str) -> None:
         """People have spared this fish, and its time of grace is over."""
         self._judges[fish].reopen()
 
-    def _watch_dice(self, sighting: Sighting) -> list[Call]:
-        if sighting.dice is None or sighting.dice.throw == self._throw:
+    def _watch_dice(self, t: float) -> list[Call]:
+        """A throw from just before play counts too, since the shark's start takes a while to be sure of."""
+        dice = self._scene.dice
+        if dice is None or dice is self._called or t - self._scene.thrown_at > STRIDE_SECONDS:
             return []
-        self._throw, faces = sighting.dice.throw, sighting.dice.faces
-        called = tuple(face for face in faces if face != BLANK)
-        # Dice that lie there from the first frame were thrown before this game.
-        return [Roll(sighting.t, faces, called, "people")] if self._watching else []
+        self._called = dice
+        return [Roll(t, dice.faces, tuple(face for face in dice.faces if face != BLANK), "people")]
 
     def _watch_strangers(self, sighting: Sighting) -> list[Call]:
         if (since := self._strange_since) is None:

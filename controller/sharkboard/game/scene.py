@@ -1,4 +1,4 @@
-"""What the camera has lately shown: where the fish are, hands, and whether the shark swims."""
+"""What the camera has lately shown: where the fish are, hands, dice, and whether the shark swims."""
 
 import math
 from collections.abc import Mapping
@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from sharkboard.game.fate.scores import Weights
 from sharkboard.game.fate.shoal import Fish, Shoal
 from sharkboard.game.swimming import SwimDetector
-from sharkvision.sighting import Sighting, Track
+from sharkvision.sighting import Dice, Sighting, Track
 
 HANDS_GONE_SECONDS = 0.7
 PRINT_STRENGTH, FIN_STRENGTH = 0.35, 0.75
@@ -21,12 +21,17 @@ class Scene:
         """The last sighting in which the board was found."""
         self.travelled = 0.0
         """Spaces that the shark has swum."""
+        self.dice: Dice | None = None
+        self.thrown_at = -math.inf
+        """When those dice came to rest."""
         self._swim = SwimDetector()
         self._hands_t = self._clear_t = -math.inf
 
     def see(self, sighting: Sighting) -> None:
         if sighting.shark is None:
             return
+        if (dice := sighting.dice) and not (self.dice and self.dice.throw == dice.throw):
+            self.dice, self.thrown_at = dice, sighting.t if self.last.shark else -math.inf
         if self.last.shark is None:
             self._clear_t = sighting.t
         else:
