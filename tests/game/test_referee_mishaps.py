@@ -15,7 +15,7 @@ from sharkboard.game.fate.paths import Off
 from sharkboard.game.fate.scores import Score, fitted
 from sharkboard.game.manoeuvres import blocked
 from sharkboard.game.scene import Scene
-from sharkvision.sighting import Piece, Shark, Sighting, Speedometer
+from sharkvision.sighting import STRIDE_SECONDS, Piece, Shark, Sighting, Speedometer
 from tests.game.test_referee import (
     COVERED,
     LENGTH,
@@ -298,9 +298,21 @@ def test_r12_a_pushed_fish_that_the_head_hides_for_over_a_second_is_not_eaten(ha
 
 @pytest.mark.parametrize("seed", range(5))
 def test_r12_the_jitter_of_a_shark_that_stands_just_short_of_the_tip_eats_nothing(seed):
-    random = Random(seed)
-    sightings = film(mouth=lambda t: stops_at(0.95)(t) + random.gauss(0, 0.06), seconds=20)
+    random, stands = Random(seed), when(0.95) + STRIDE_SECONDS
+    sightings = film(mouth=lambda t: stops_at(0.95)(t) + random.gauss(0, 0.06) * (t > stands), seconds=20)
     assert not first(Eaten, calls_of(with_measured_speed(sightings)))
+
+
+@pytest.mark.parametrize(
+    "wavers",
+    [True, pytest.param(False, marks=false_eat("a steady mouth is trusted at its first look past the tip"))],
+)
+def test_r12_a_shark_that_seems_to_pass_the_tip_as_it_halts_eats_nothing(wavers):
+    def mouth(t):
+        looks_since = math.floor((t - when(0.95)) * 7.5)
+        return stops_at(0.95)(t) + {-3: -0.08 * wavers, 0: 0.08}.get(looks_since, 0)
+
+    assert not first(Eaten, calls_of(with_measured_speed(film(mouth=mouth))))
 
 
 def test_a_fish_under_a_hand_is_not_taken_for_a_red_gum_in_the_jaws():
