@@ -141,6 +141,28 @@ def test_with_no_motor_a_game_that_is_left_ends():
     assert len(evening.events_of(Stopped)) == 1
 
 
+@pytest.mark.parametrize(
+    ("shark_back", "blue_on", "starts", "alive"),
+    [(2.5, 5.5, 2, BOX), (0.5, 5.5, 1, BOX[1:]), (2.5, 6.5, 1, BOX[1:])],
+    ids=["laid out anew", "the shark is only pulled off the fish", "a fish stays where it got to"],
+)
+def test_with_no_motor_a_board_that_is_laid_out_anew_gets_a_new_game(shark_back, blue_on, starts, alive):
+    evening = untouched_toy()
+    evening.wait(6)
+    evening.put("blue", 6.5)
+    evening.take_off("red")
+    evening.swallow("red")
+    evening.switched_on = False
+    evening.until(lambda: evening.phase is Phase.WAITING)
+    evening.mouth -= shark_back
+    evening.put("red", 5.5)
+    evening.put("blue", blue_on)
+    evening.wait(3)
+    evening.switched_on = True
+    evening.wait(2)
+    assert (len(evening.events_of(Started)), evening.alive) == (starts, alive)
+
+
 def test_a_shark_pushed_by_hand_or_alone_with_one_fish_starts_no_game():
     pushed = Evening(motor=False)
     pushed.hands = pushed.switched_on = True

@@ -8,6 +8,7 @@ from sharkboard.game.disputes import Disputes
 from sharkboard.game.equipment import Equipment
 from sharkboard.game.events import Event, Moved, Notice, Reminder, Roll, Spared, Started
 from sharkboard.game.head_starts import head_starts
+from sharkboard.game.lineup import min_players
 from sharkboard.game.pace import EvenProgress
 from sharkboard.game.referee import Referee
 from sharkboard.game.round import Round
@@ -18,6 +19,7 @@ from sharkboard.protocol.options import Options
 from sharkvision.sighting import STRIDE_SECONDS, Sighting
 
 COASTING_SECONDS = 1.0
+MOVED_SPACES = 2.0  # further than a shark coasts, or is pulled back to free a fish
 
 
 class Chase:
@@ -43,7 +45,16 @@ class Chase:
         self._travelled_before = scene.travelled if scene else 0.0
         self._progress = EvenProgress(self._travelled_before)
         self._in_play = False
-        self._halted_at = -math.inf
+        self._halted_at, self._travelled_at_halt = -math.inf, self._travelled_before
+
+    @property
+    def laid_out_anew(self) -> bool:
+        """Since play halted, the shark has been put elsewhere, and all fish on the board on their starts."""
+        scene = self._scene
+        if scene is None or abs(scene.travelled - self._travelled_at_halt) < MOVED_SPACES:
+            return False
+        enough = scene.hands_gone and len(scene.players) >= min_players(self._options)
+        return enough and scene.on_their_starts(self._starts) >= set(scene.players)
 
     def opening(self, now: float) -> list[Event]:
         astray = self._scene.off_their_starts(self._starts) if self._scene else ()
@@ -56,7 +67,7 @@ class Chase:
 
     def set_in_play(self, in_play: bool, now: float) -> None:
         if self._in_play and not in_play:
-            self._halted_at = now
+            self._halted_at, self._travelled_at_halt = now, self._scene.travelled if self._scene else 0.0
         self._in_play = in_play
         self.played.run(in_play, now)
         self._shark_time.run(in_play, now)

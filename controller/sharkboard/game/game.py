@@ -370,11 +370,12 @@ class Game:
             return [events.Notice.of(now, error.problem)]
 
     def _wait(self, now: float) -> list[Event]:
+        long_ago = now - self._since > MAX_WAIT_SECONDS
         if not self._by_hand:
             self._enter(Phase.COUNTDOWN, now)
         elif self.scene and self.scene.swimming:
             return self._start_running(now)
-        elif now - self._since > MAX_WAIT_SECONDS and (self.chase or self.manoeuvre):
+        elif (self.chase and self.chase.laid_out_anew) or (long_ago and (self.chase or self.manoeuvre)):
             return self._stop("left", now)
         return []
 

@@ -78,6 +78,9 @@ class Scene:
         """The fish that are in plain view, with neither hand nor mouth at them."""
         return {f.colour for f in self.placed if f.visible and not f.reached and f.covered < 1}
 
+    def on_their_starts(self, starts: Mapping[str, int]) -> set[str]:
+        return {f.colour for f in self.placed if f.visible and int(f.position) == starts[f.colour]}
+
     def off_their_starts(self, starts: Mapping[str, int]) -> tuple[str, ...]:
         return tuple(f.colour for f in self.placed if f.visible and int(f.position) != starts[f.colour])
 

@@ -47,7 +47,7 @@ export default {
     endings: {
       asked: "Hajen blev stoppet, og intet spil er i gang.",
       restart: "Sharkboard er genstartet, så intet spil er i gang.",
-      left: "Hajen stod stille i et minut.",
+      left: "Hajen stod stille i et minut, eller spillet blev stillet op igen.",
     },
     starts_itself: "Nedtællingen begynder, når de er væk.",
     switch_on_after: "Tænd for hajen, når nedtællingen er slut.",

@@ -47,7 +47,7 @@ export default {
     endings: {
       asked: "The shark was stopped, and no game is on.",
       restart: "Sharkboard has restarted, so no game is on.",
-      left: "The shark stood still for a minute.",
+      left: "The shark stood still for a minute, or the board was laid out anew.",
     },
     starts_itself: "The countdown begins when they are gone.",
     switch_on_after: "Switch the shark on when the countdown ends.",
