@@ -170,6 +170,17 @@ def test_a_shark_pushed_by_hand_or_alone_with_one_fish_starts_no_game():
     assert pushed.phase is untouched_toy(["red"]).phase is Phase.IDLE
 
 
+def test_fish_that_are_put_down_after_the_shark_is_switched_on_all_play_once_the_hands_have_left():
+    evening = untouched_toy(["red"])
+    evening.hands = True
+    for fish in ("green", "blue"):
+        evening.put(fish, 5.5)
+        evening.wait(1)
+    evening.hands = False
+    evening.wait(1)
+    assert [start.fish for start in evening.events_of(Started)] == [("red", "green", "blue")]
+
+
 def test_dice_that_were_never_learned_refuse_the_game_however_it_starts():
     table = Evening(motor=False, dice="camera")
     table.game.equipment = replace(table.game.equipment, reads_dice=False)

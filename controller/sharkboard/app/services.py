@@ -79,7 +79,7 @@ def _say_how_to_pair(api: Api, announcer: Announcer) -> None:
             voice.clip(part)
 
     def say(snapshot: Snapshot) -> Actions:
-        if not snapshot.under_way:  # So long a line would part a countdown from its start.
+        if not snapshot.under_way:  # So long a line would hold up a countdown or the dice.
             announcer.say(snapshot.now, line)
         return ()
 

@@ -75,7 +75,7 @@ class Game:
         self._flaw: Problem | None = None
         self._players: tuple[str, ...] = ()
         self._outcome = Outcome()
-        self._shark_stood = True
+        self._shark_stood, self._awaits_fish = True, False
         self._said_camera_back = False
 
     @property
@@ -358,12 +358,20 @@ class Game:
         return [events.Notice(now, "camera_back", "The board is in view again. Resume when ready.")]
 
     def _watch_for_manual_start(self, now: float) -> list[Event]:
-        """Without a motor, a game starts when a person switches the shark on."""
-        if self.equipment.motor or not self.scene or self.blindness:
+        """Without a motor, a game starts when a person switches the shark on.
+
+        If the fish are not on the board by then, it starts once they are and the hands have left.
+        """
+        if self.equipment.motor or not (scene := self.scene) or self.blindness:
             return []
-        set_off, self._shark_stood = self._shark_stood and self.scene.swimming, not self.scene.swimming
-        if not set_off or not min_players(self.next_options) <= len(self.scene.players) <= MAX_PLAYERS:
+        if not scene.swimming:
+            self._shark_stood, self._awaits_fish = True, False
             return []
+        enough = min_players(self.next_options) <= len(scene.players) <= MAX_PLAYERS
+        self._awaits_fish = not enough or (self._awaits_fish and not scene.hands_gone)
+        if self._awaits_fish or not self._shark_stood:
+            return []
+        self._shark_stood = False
         try:
             return self._start(commands.Start(), Consent(now), now) + self._start_running(now)
         except RefusedError as error:
