@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from sharkboard.game.commands import Pause, RefusedError, Resume, RunShark, Start, Stop
+from sharkboard.game.commands import Pause, RaiseDoubt, RefusedError, Resume, RunShark, Start, Stop
 from sharkboard.game.events import Countdown, Notice, Roll, Started, Stopped
 from sharkboard.game.phase import Phase
 from sharkboard.game.referee import Referee
@@ -142,25 +142,35 @@ def test_with_no_motor_a_game_that_is_left_ends():
 
 
 @pytest.mark.parametrize(
-    ("shark_back", "blue_on", "starts", "alive"),
-    [(2.5, 5.5, 2, BOX), (0.5, 5.5, 1, BOX[1:]), (2.5, 6.5, 1, BOX[1:])],
+    ("mouth", "blue_on", "starts", "alive"),
+    [(1, 5.5, 2, BOX), (4, 5.5, 1, BOX[1:]), (0, 6.5, 1, BOX[1:])],
     ids=["laid out anew", "the shark is only pulled off the fish", "a fish stays where it got to"],
 )
-def test_with_no_motor_a_board_that_is_laid_out_anew_gets_a_new_game(shark_back, blue_on, starts, alive):
+def test_with_no_motor_a_board_that_is_laid_out_anew_gets_a_new_game(mouth, blue_on, starts, alive):
     evening = untouched_toy()
-    evening.wait(6)
+    evening.wait(10)
     evening.put("blue", 6.5)
     evening.take_off("red")
     evening.swallow("red")
     evening.switched_on = False
-    evening.until(lambda: evening.phase is Phase.WAITING)
-    evening.mouth -= shark_back
+    evening.mouth = mouth
     evening.put("red", 5.5)
     evening.put("blue", blue_on)
     evening.wait(3)
     evening.switched_on = True
     evening.wait(2)
     assert (len(evening.events_of(Started)), evening.alive) == (starts, alive)
+
+
+@pytest.mark.parametrize(("said", "phase"), [([], Phase.IDLE), ([RaiseDoubt("red")], Phase.PAUSED)])
+def test_laying_the_board_out_anew_ends_a_paused_game_unless_an_answer_is_awaited(said, phase):
+    evening = untouched_toy()
+    evening.wait(10)
+    for command in (*said, Pause()):
+        evening.say(command)
+    evening.switched_on, evening.mouth = False, 0
+    evening.wait(5)
+    assert evening.phase is phase
 
 
 def test_a_shark_pushed_by_hand_or_alone_with_one_fish_starts_no_game():

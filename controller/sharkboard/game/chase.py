@@ -19,7 +19,8 @@ from sharkboard.protocol.options import Options
 from sharkvision.sighting import STRIDE_SECONDS, Sighting
 
 COASTING_SECONDS = 1.0
-MOVED_SPACES = 2.0  # further than a shark coasts, or is pulled back to free a fish
+NEAR_SPACES = 2.0  # from its mark, where children put the shark for a new game
+AWAY_SECONDS = 10.0  # in which it swims further than that
 
 
 class Chase:
@@ -45,16 +46,17 @@ class Chase:
         self._travelled_before = scene.travelled if scene else 0.0
         self._progress = EvenProgress(self._travelled_before)
         self._in_play = False
-        self._halted_at, self._travelled_at_halt = -math.inf, self._travelled_before
+        self._halted_at = -math.inf
 
-    @property
-    def laid_out_anew(self) -> bool:
-        """Since play halted, the shark has been put elsewhere, and all fish on the board on their starts."""
-        scene = self._scene
-        if scene is None or abs(scene.travelled - self._travelled_at_halt) < MOVED_SPACES:
+    def is_laid_out_anew(self, now: float) -> bool:
+        """The shark stands by its mark again, and all the fish on the board are on their starts."""
+        scene, options = self._scene, self._options
+        was_away = self._shark_time.at(now) > AWAY_SECONDS or self.round.alive != self.round.players
+        if not (was_away and scene and scene.last.shark and scene.hands_gone):
             return False
-        enough = scene.hands_gone and len(scene.players) >= min_players(self._options)
-        return enough and scene.on_their_starts(self._starts) >= set(scene.players)
+        near = abs(scene.track.ahead(scene.last.shark.mouth, options.place_of())) < NEAR_SPACES
+        ready = scene.on_their_starts(self._starts) >= {*scene.players}
+        return near and ready and len(scene.players) >= min_players(options) and not scene.swimming
 
     def opening(self, now: float) -> list[Event]:
         astray = self._scene.off_their_starts(self._starts) if self._scene else ()
@@ -67,7 +69,7 @@ class Chase:
 
     def set_in_play(self, in_play: bool, now: float) -> None:
         if self._in_play and not in_play:
-            self._halted_at, self._travelled_at_halt = now, self._scene.travelled if self._scene else 0.0
+            self._halted_at = now
         self._in_play = in_play
         self.played.run(in_play, now)
         self._shark_time.run(in_play, now)

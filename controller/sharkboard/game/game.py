@@ -135,6 +135,8 @@ class Game:
                 if now - self._since > MAX_BREAK_SECONDS:
                     emitted += self._end_match(now)
                 emitted += self._watch_for_manual_start(now)
+            case Phase.PAUSED | Phase.WAITING if self._is_abandoned(now):
+                emitted += self._stop("left", now)
             case Phase.PAUSED:
                 emitted += self._await_camera(now)
             case Phase.WAITING:
@@ -350,6 +352,10 @@ class Game:
         self._enter(Phase.IDLE, now)
         return [events.Stopped(now)]
 
+    def _is_abandoned(self, now: float) -> bool:
+        """With no motor, children begin again without a word. A doubt still waits for its answer."""
+        return self._by_hand and not self.doubt and bool(self.chase and self.chase.is_laid_out_anew(now))
+
     def _await_camera(self, now: float) -> list[Event]:
         lost = self.pause_reason in (CAMERA_LOST.kind, BOARD_LOST.kind) and not self._said_camera_back
         if not lost or self.interlock.blindness(self._sight, FRESH_SECONDS):
@@ -378,12 +384,11 @@ class Game:
             return [events.Notice.of(now, error.problem)]
 
     def _wait(self, now: float) -> list[Event]:
-        long_ago = now - self._since > MAX_WAIT_SECONDS
         if not self._by_hand:
             self._enter(Phase.COUNTDOWN, now)
         elif self.scene and self.scene.swimming:
             return self._start_running(now)
-        elif (self.chase and self.chase.laid_out_anew) or (long_ago and (self.chase or self.manoeuvre)):
+        elif now - self._since > MAX_WAIT_SECONDS and (self.chase or self.manoeuvre):
             return self._stop("left", now)
         return []
 
