@@ -90,6 +90,29 @@ def test_a_fish_that_went_into_the_mouth_during_a_pause_wins_only_if_people_say_
     assert (evening.verdicts, evening.game.doubt.fish) == ([], "red")
 
 
+@pytest.mark.parametrize("halt", [Pause(), RaiseDoubt("blue")])
+def test_an_untouched_toy_that_is_left_to_swim_eats_during_a_pause_or_a_doubt(halt):
+    evening = Evening(motor=False)
+    evening.switched_on = True
+    evening.wait(11)
+    evening.say(halt)
+    for fish in BOX[:2]:
+        evening.wait(3)
+        evening.swallow(fish)
+    assert evening.alive == BOX[2:]
+
+
+def test_a_question_from_a_pause_does_not_stop_the_motor_as_soon_as_it_has_started():
+    evening = under_way()
+    evening.say(Pause())
+    evening.wait(2)
+    evening.unclear("red")
+    evening.say(Resume())
+    evening.until(lambda: evening.motor)
+    evening.wait(2)
+    assert evening.motor
+
+
 def switched_off():
     evening = Evening(motor=False)
     evening.switched_on = True

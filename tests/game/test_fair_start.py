@@ -124,3 +124,10 @@ def test_head_starts_are_told_only_for_the_fish_that_play(when, options, told):
     else:
         evening.say(Start())
     assert [(one.spaces, one.all_alike) for one in evening.events_of(HeadStarts)] == told
+
+
+def test_a_fish_that_is_moved_up_to_its_head_start_is_not_told_off():
+    evening = Evening(head_start={"red": 3}).start()
+    evening.move("red", -3)
+    evening.move("red", 3)
+    assert [reminder.kind for reminder in evening.events_of(Reminder)] == ["head_start"]

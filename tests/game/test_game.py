@@ -99,6 +99,12 @@ def untouched_toy(on_board=BOX):
     return evening
 
 
+def put_the_shark(evening, mouth, on):
+    evening.hands, evening.switched_on, evening.mouth = True, on, mouth
+    evening.wait(0.5)
+    evening.hands = False
+
+
 def test_with_no_motor_game_after_game_starts_when_the_shark_is_seen_to_move():
     evening = untouched_toy(("red", "blue"))
     assert evening.phase is Phase.PLAYING
@@ -148,12 +154,11 @@ def test_with_no_motor_a_game_that_is_left_ends():
 )
 def test_with_no_motor_a_board_that_is_laid_out_anew_gets_a_new_game(mouth, blue_on, starts, alive):
     evening = untouched_toy()
-    evening.wait(10)
+    evening.wait(12)
     evening.put("blue", 6.5)
     evening.take_off("red")
     evening.swallow("red")
-    evening.switched_on = False
-    evening.mouth = mouth
+    put_the_shark(evening, mouth, on=False)
     evening.put("red", 5.5)
     evening.put("blue", blue_on)
     evening.wait(3)
@@ -163,14 +168,71 @@ def test_with_no_motor_a_board_that_is_laid_out_anew_gets_a_new_game(mouth, blue
 
 
 @pytest.mark.parametrize(("said", "phase"), [([], Phase.IDLE), ([RaiseDoubt("red")], Phase.PAUSED)])
-def test_laying_the_board_out_anew_ends_a_paused_game_unless_an_answer_is_awaited(said, phase):
+def test_laying_the_board_out_anew_ends_a_paused_game_but_a_doubt_only_at_the_switching_on(said, phase):
     evening = untouched_toy()
-    evening.wait(10)
+    evening.wait(12)
     for command in (*said, Pause()):
         evening.say(command)
-    evening.switched_on, evening.mouth = False, 0
+    put_the_shark(evening, 0, on=False)
     evening.wait(5)
     assert evening.phase is phase
+    evening.switched_on = True
+    evening.wait(4)
+    assert (evening.phase, len(evening.events_of(Started))) == (Phase.PLAYING, 2)
+
+
+@pytest.mark.parametrize("eaten", [BOX[:1], BOX[:3]], ids=["in play", "after the verdict"])
+def test_a_shark_that_is_carried_back_still_running_starts_a_new_game(eaten):
+    evening = untouched_toy()
+    evening.wait(12)
+    for fish in eaten:
+        evening.swallow(fish)
+    evening.wait(1)
+    put_the_shark(evening, 0, on=True)
+    evening.wait(4)
+    assert (len(evening.events_of(Started)), evening.alive) == (2, BOX)
+
+
+@pytest.mark.parametrize(("hands", "players"), [(True, ("red", "green", "blue")), (False, ("red", "blue"))])
+def test_a_fish_that_a_hand_puts_on_its_start_just_after_the_shark_sets_off_plays_too(hands, players):
+    evening = untouched_toy(("red", "blue"))
+    evening.hands = hands
+    evening.put("green", 5.5)
+    evening.hands = False
+    evening.wait(3)
+    assert evening.alive == players
+
+
+def test_a_fish_that_was_left_out_or_has_lapped_to_its_start_ends_no_game():
+    evening = Evening(motor=False, game="survival")
+    evening.say(Start(("red",)))
+    evening.hands = True
+    evening.wait(1)
+    evening.hands, evening.switched_on = False, True
+    evening.wait(4)
+    for fish in BOX[1:]:
+        evening.take_off(fish)
+    evening.move("red", 24)
+    evening.wait(9)
+    put_the_shark(evening, 0, on=False)
+    evening.wait(5)
+    assert (evening.phase, evening.events_of(Stopped)) == (Phase.WAITING, [])
+
+
+def test_a_shark_that_comes_from_far_behind_its_mark_starts_one_game():
+    evening = Evening(motor=False)
+    put_the_shark(evening, -4, on=False)
+    evening.wait(3)
+    evening.switched_on = True
+    evening.wait(20)
+    assert len(evening.events_of(Started)) == 1
+
+
+def test_stop_starts_no_game_though_the_shark_swims_on_with_the_fish_on_their_starts():
+    evening = untouched_toy()
+    evening.say(Stop())
+    evening.wait(5)
+    assert evening.phase is Phase.IDLE
 
 
 def test_a_shark_pushed_by_hand_or_alone_with_one_fish_starts_no_game():
@@ -187,7 +249,7 @@ def test_fish_that_are_put_down_after_the_shark_is_switched_on_all_play_once_the
         evening.put(fish, 5.5)
         evening.wait(1)
     evening.hands = False
-    evening.wait(1)
+    evening.wait(2.5)
     assert [start.fish for start in evening.events_of(Started)] == [("red", "green", "blue")]
 
 

@@ -117,6 +117,11 @@ def test_a_line_that_is_overtaken_while_it_waits_is_not_said(old, new):
     assert heard(roll(0, "red", "red"), old, new) == ["red, red", *heard(new)]
 
 
+def test_a_game_that_is_ended_by_the_next_asks_nobody_to_switch_off():
+    start = ev.Started(0, ("red",))
+    assert heard(ev.Stopped(0), start, motor=False) == heard(start, motor=False)
+
+
 def test_a_call_overtakes_none_about_another_fish_and_a_countdown_no_warning():
     assert len(heard(roll(0, "red", "red"), Eaten(0.1, "red", 0), Doubt(0.2, "blue"))) == 3
     spoken = heard(roll(0, "red", "red"), ev.Notice(0.1, "battery_low", ""), ev.Countdown(0.2, 3))

@@ -1,12 +1,15 @@
-"""One round of a game, from the shark's setting off to the verdict. `Game` decides when it is in play."""
+"""One round of a game, from the shark's setting off to the verdict. `Game` decides when it is in play.
+
+A pause or a doubt cannot stop a toy that people switch, so its bites count for as long as it is seen to swim.
+"""
 
 import math
 from random import Random
 
-from sharkboard.game.calls import Call
+from sharkboard.game.calls import Bite, Call, Unclear
 from sharkboard.game.disputes import Disputes
 from sharkboard.game.equipment import Equipment
-from sharkboard.game.events import Event, Moved, Notice, Reminder, Roll, Spared, Started
+from sharkboard.game.events import Eaten, Event, Moved, Notice, Reminder, Roll, Spared, Started
 from sharkboard.game.head_starts import head_starts
 from sharkboard.game.lineup import min_players
 from sharkboard.game.pace import EvenProgress
@@ -19,8 +22,6 @@ from sharkboard.protocol.options import Options
 from sharkvision.sighting import STRIDE_SECONDS, Sighting
 
 COASTING_SECONDS = 1.0
-NEAR_SPACES = 2.0  # from its mark, where children put the shark for a new game
-AWAY_SECONDS = 10.0  # in which it swims further than that
 
 
 class Chase:
@@ -45,18 +46,21 @@ class Chase:
         self.throws = Throws(self.round, equipment, options, dice, scene)
         self._travelled_before = scene.travelled if scene else 0.0
         self._progress = EvenProgress(self._travelled_before)
-        self._in_play = False
+        self._in_play = self._shark_runs = self._reached_the_starts = self._hands_came = False
         self._halted_at = -math.inf
+        self._first_there = set(scene.players if scene else ()) | set(players)
 
-    def is_laid_out_anew(self, now: float) -> bool:
-        """The shark stands by its mark again, and all the fish on the board are on their starts."""
-        scene, options = self._scene, self._options
-        was_away = self._shark_time.at(now) > AWAY_SECONDS or self.round.alive != self.round.players
-        if not (was_away and scene and scene.last.shark and scene.hands_gone):
+    @property
+    def is_laid_out_anew(self) -> bool:
+        """The board is ready for a game: with a further fish, or with the shark and the fish put back."""
+        scene = self._scene
+        if not (scene and scene.is_laid_out(self.head_starts)):
             return False
-        near = abs(scene.track.ahead(scene.last.shark.mouth, options.place_of())) < NEAR_SPACES
-        ready = scene.on_their_starts(self._starts) >= {*scene.players}
-        return near and ready and len(scene.players) >= min_players(options) and not scene.swimming
+        there, alive = set(scene.players), set(self.round.alive)
+        lapped = there <= alive and any(self.throws.steps[fish] > 0 for fish in there)
+        put_back = self._reached_the_starts and not lapped
+        joined = self._hands_came and not there <= self._first_there
+        return len(there) >= min_players(self._options) and (put_back or joined)
 
     def opening(self, now: float) -> list[Event]:
         astray = self._scene.off_their_starts(self._starts) if self._scene else ()
@@ -68,15 +72,15 @@ class Chase:
         return [Started(now, self.round.players), *reminders]
 
     def set_in_play(self, in_play: bool, now: float) -> None:
-        if self._in_play and not in_play:
-            self._halted_at = now
         self._in_play = in_play
         self.played.run(in_play, now)
-        self._shark_time.run(in_play, now)
-        if in_play:  # A toy that people switch has swum for a while by the time that the camera is sure.
-            self.disputes.go_on(now, swims_since=now if self._equipment.motor else now - STRIDE_SECONDS)
+        self._follow_shark(now)
 
     def watch(self, sighting: Sighting) -> list[Event]:
+        if self._scene and not self._equipment.motor:
+            self._follow_shark(sighting.t)
+            self._reached_the_starts |= self._scene.at_the_starts
+            self._hands_came |= sighting.hands
         calls = self._referee.watch(sighting, self._in_play) if self._referee else []
         for call in calls:
             if isinstance(call, Spared) or (isinstance(call, Moved) and not call.shoved):
@@ -105,6 +109,15 @@ class Chase:
     def set_resting(self, resting: bool, now: float) -> None:
         self._shark_time.run(not resting, now)
 
+    def _follow_shark(self, now: float) -> None:
+        swims_on = not self._equipment.motor and self._scene is not None and self._scene.swimming
+        ran, self._shark_runs = self._shark_runs, self._in_play or swims_on
+        self._shark_time.run(self._shark_runs, now)
+        if self._shark_runs and not ran:
+            self.disputes.go_on(lambda call: swims_on and _is_fresh(call, now))
+        elif ran and not self._shark_runs:
+            self._halted_at = now
+
     def _handle_call(self, call: Call) -> list[Event]:
         if isinstance(call, Notice):
             return [call]
@@ -118,7 +131,7 @@ class Chase:
         return []
 
     def _can_bite(self, now: float) -> bool:
-        return self._in_play or now - self._halted_at <= COASTING_SECONDS
+        return self._shark_runs or now - self._halted_at <= COASTING_SECONDS
 
     def _swum(self, now: float) -> float:
         if self._scene:
@@ -130,3 +143,8 @@ class Chase:
             return self._equipment.spaces / self._equipment.shark_speed
         laps = (self._scene.travelled - self._travelled_before) / self._scene.track.spaces
         return self._shark_time.at(now) / laps if laps > 0 else math.inf
+
+
+def _is_fresh(call: Bite | Unclear | Eaten, now: float) -> bool:
+    """The bite is not over, or it was made in the time that the camera took to be sure of the swim."""
+    return not isinstance(call, Eaten) or call.covered_at >= now - STRIDE_SECONDS

@@ -2,9 +2,10 @@
 
 People win: a fish that they are asked about, or have put in doubt, is out of the referee's hands. A spared
 fish may still lie under the mouth, so it has a time of grace, and does not win without being seen again.
-A fish that is eaten while the game stands still is spared in the same way.
+A fish that is eaten while the shark stands still is spared in the same way.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
@@ -31,7 +32,7 @@ class Disputes:
         self._unseen: dict[str, tuple[float, float]] = {}
         """For each bitten fish that was spared and is still unseen: when it was covered, and when spared."""
         self._put_off: dict[str, Bite | Unclear | Eaten] = {}
-        """The latest call about each bite that began while the game stood still."""
+        """The latest call about each bite that began while the shark stood still."""
         self._was_out: set[str] = set()
         """The fish that were out when people raised a doubt about them."""
 
@@ -47,7 +48,7 @@ class Disputes:
         self.needs_answer.discard(fish)
 
     def apply_call(self, call: Bite | Unclear | Eaten | Spared, counts: bool) -> None:
-        """`counts` is False while the game stands still. A new bite is then put off until `go_on`."""
+        """`counts` is False while the shark stands still. A new bite is then put off until `go_on`."""
         fish, case = call.fish, self._round.cases.get(call.fish)
         if not isinstance(call, Spared):
             self._bitten.add(fish)
@@ -67,14 +68,14 @@ class Disputes:
             if isinstance(call, Unclear):
                 self._queue[fish] = Doubt(call.t, fish, "unclear", call.reason)
 
-    def go_on(self, now: float, swims_since: float) -> None:
-        """Takes up the bites that were put off. One that was over before the shark set off eats nobody."""
+    def go_on(self, counts: Callable[[Bite | Unclear | Eaten], bool]) -> None:
+        """Takes up the bites that were put off. One that does not count spares its fish."""
         calls, self._put_off = self._put_off, {}
         for fish, call in calls.items():
-            if isinstance(call, Eaten) and call.covered_at < swims_since:
-                self._give_grace(fish, call.covered_at, now)
-            else:
+            if counts(call):
                 self.apply_call(call, counts=True)
+            else:
+                self._give_grace(fish, call.covered_at, call.covered_at)
 
     def end_grace(self, now: float) -> list[str]:
         """Returns the spared fish whose time of grace has just run out."""

@@ -75,7 +75,7 @@ class Game:
         self._flaw: Problem | None = None
         self._players: tuple[str, ...] = ()
         self._outcome = Outcome()
-        self._shark_stood, self._awaits_fish = True, False
+        self._shark_stood = True
         self._said_camera_back = False
 
     @property
@@ -130,13 +130,13 @@ class Game:
         emitted = self._judge(now)
         if fault := self._fault():
             return [*emitted, *self._pause(fault.kind, now), events.Notice.of(now, fault)]
+        if self._is_abandoned:
+            emitted += self._stop("left", now)
         match self.phase:
             case Phase.IDLE | Phase.OVER:
                 if now - self._since > MAX_BREAK_SECONDS:
                     emitted += self._end_match(now)
                 emitted += self._watch_for_manual_start(now)
-            case Phase.PAUSED | Phase.WAITING if self._is_abandoned(now):
-                emitted += self._stop("left", now)
             case Phase.PAUSED:
                 emitted += self._await_camera(now)
             case Phase.WAITING:
@@ -227,6 +227,13 @@ class Game:
     def _by_hand(self) -> bool:
         """The camera watches a toy that people switch."""
         return self.scene is not None and not self.equipment.motor
+
+    @property
+    def _is_abandoned(self) -> bool:
+        """With no motor, children begin again without a word. A doubt waits until they switch on."""
+        if self.equipment.motor or self.phase in BETWEEN_GAMES or not (self.chase and self.scene):
+            return False
+        return (self.scene.swimming or not self.doubt) and self.chase.is_laid_out_anew
 
     def _sense(self, now: float) -> None:
         scene = self.scene
@@ -352,10 +359,6 @@ class Game:
         self._enter(Phase.IDLE, now)
         return [events.Stopped(now)]
 
-    def _is_abandoned(self, now: float) -> bool:
-        """With no motor, children begin again without a word. A doubt still waits for its answer."""
-        return self._by_hand and not self.doubt and bool(self.chase and self.chase.is_laid_out_anew(now))
-
     def _await_camera(self, now: float) -> list[Event]:
         lost = self.pause_reason in (CAMERA_LOST.kind, BOARD_LOST.kind) and not self._said_camera_back
         if not lost or self.interlock.blindness(self._sight, FRESH_SECONDS):
@@ -364,24 +367,23 @@ class Game:
         return [events.Notice(now, "camera_back", "The board is in view again. Resume when ready.")]
 
     def _watch_for_manual_start(self, now: float) -> list[Event]:
-        """Without a motor, a game starts when a person switches the shark on.
-
-        If the fish are not on the board by then, it starts once they are and the hands have left.
-        """
+        """Without a motor, a game starts when the shark is switched on, or the board laid out as it swims."""
         if self.equipment.motor or not (scene := self.scene) or self.blindness:
             return []
+        set_off, self._shark_stood = self._shark_stood and scene.swimming, not scene.swimming
         if not scene.swimming:
-            self._shark_stood, self._awaits_fish = True, False
             return []
-        enough = min_players(self.next_options) <= len(scene.players) <= MAX_PLAYERS
-        self._awaits_fish = not enough or (self._awaits_fish and not scene.hands_gone)
-        if self._awaits_fish or not self._shark_stood:
+        options, chase = self.next_options, self.chase
+        laid_out = (
+            chase.is_laid_out_anew if chase else scene.is_laid_out(head_starts(options, self.equipment))
+        )
+        wanted = set_off or (laid_out and self.stop_reason != "asked")
+        if not wanted or not min_players(options) <= len(scene.players) <= MAX_PLAYERS:
             return []
-        self._shark_stood = False
         try:
             return self._start(commands.Start(), Consent(now), now) + self._start_running(now)
         except RefusedError as error:
-            return [events.Notice.of(now, error.problem)]
+            return [events.Notice.of(now, error.problem)] if set_off else []
 
     def _wait(self, now: float) -> list[Event]:
         if not self._by_hand:

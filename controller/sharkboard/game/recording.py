@@ -30,7 +30,7 @@ class RecordedGame:
         bitten = self._doubted | (set(self._round.players) - set(self._round.alive))
         if scene.swimming or not bitten or not (shark := scene.last.shark):
             return False
-        back = scene.on_their_starts(starts)
+        back = {fish.colour for fish in scene.placed if fish.visible} - {*scene.off_their_starts(starts)}
         return any(scene.track.ahead(starts[fish], shark.mouth) > 0 for fish in bitten & back)
 
     def watch(self, sighting: Sighting) -> list[Event]:

@@ -9,6 +9,10 @@ from sharkboard.game.swimming import SwimDetector
 from sharkvision.sighting import Dice, Sighting, Track
 
 HANDS_GONE_SECONDS = 0.7
+LAYING_OUT_SPACES = 0.8
+"""Until the shark has swum so far since the last hand, more fish may come, or it may be switched off."""
+MARK_SLACK = 2.0
+"""Spaces before the start line, where children may put the shark too."""
 PRINT_STRENGTH, FIN_STRENGTH = 0.35, 0.75
 """A printed fish or a fin that passes for a piece is weaker than this. A real fish has about 0.9."""
 
@@ -26,6 +30,7 @@ class Scene:
         """When those dice came to rest."""
         self._swim = SwimDetector()
         self._hands_t = self._clear_t = -math.inf
+        self._travelled_at_hands = 0.0
 
     def see(self, sighting: Sighting) -> None:
         if sighting.shark is None:
@@ -38,7 +43,7 @@ class Scene:
             self.travelled += self.track.ahead(sighting.shark.mouth, self.last.shark.mouth)
         self.last = sighting
         if sighting.hands:
-            self._hands_t = sighting.t
+            self._hands_t, self._travelled_at_hands = sighting.t, self.travelled
         else:
             self._clear_t = sighting.t
         self._swim.see(sighting, self.track)
@@ -78,8 +83,21 @@ class Scene:
         """The fish that are in plain view, with neither hand nor mouth at them."""
         return {f.colour for f in self.placed if f.visible and not f.reached and f.covered < 1}
 
-    def on_their_starts(self, starts: Mapping[str, int]) -> set[str]:
-        return {f.colour for f in self.placed if f.visible and int(f.position) == starts[f.colour]}
+    @property
+    def at_the_starts(self) -> bool:
+        """The mouth is on the first of the start spaces, or the next."""
+        shark = self.last.shark
+        return shark is not None and 0 < shark.mouth - min(self.track.starts.values()) < 2
+
+    def is_laid_out(self, head_starts: Mapping[str, int]) -> bool:
+        """The shark is about its marks, and each fish on the board on its start space or its head start."""
+        too_soon = self.swimming and self.travelled - self._travelled_at_hands < LAYING_OUT_SPACES
+        if too_soon or not (shark := self.last.shark):
+            return False
+        if not -MARK_SLACK < self.track.ahead(shark.mouth, 0) < min(self.track.starts.values()) - 1:
+            return False
+        ahead = {f.colour: int(f.position) - self.track.starts[f.colour] for f in self.placed if f.visible}
+        return all(ahead.get(fish) in (0, head_starts.get(fish, 0)) for fish in self.players)
 
     def off_their_starts(self, starts: Mapping[str, int]) -> tuple[str, ...]:
         return tuple(f.colour for f in self.placed if f.visible and int(f.position) != starts[f.colour])

@@ -99,7 +99,7 @@ class Throws:
             return events
         self._unanswered.pop(call.fish, None)
         owed = self._owed[call.fish]
-        if spaces > owed and in_play and self._options.dice != "people":
+        if spaces > owed and call.steps > 0 and in_play and self._options.dice != "people":
             events.append(Reminder(call.t, "too_far" if owed else "not_called", call.fish))
         self._owed[call.fish] = max(0, owed - spaces)
         self._awaited[call.fish] -= spaces

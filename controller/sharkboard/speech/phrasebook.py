@@ -202,6 +202,6 @@ def overtakes(new: Event, line: Line) -> bool:
         return isinstance(new, _Call) and new.fish == old.fish
     if isinstance(old, Result):
         return sets_off or isinstance(new, events.Withdrawn)
-    if isinstance(old, events.Withdrawn | events.Paused):
+    if isinstance(old, events.Withdrawn | events.Paused | events.Stopped):
         return sets_off or isinstance(new, events.Verdict)
     return goes_on(old) and (sets_off or halts(new))
