@@ -113,6 +113,17 @@ def test_a_phone_is_told_to_hold_a_calm_picture_and_the_next_phone_is_not():
     assert camera.controls.hold == Hold.NOTHING
 
 
+def test_a_phone_that_is_hung_up_as_the_lap_begins_is_let_go_until_the_set_up_is_over():
+    camera, _ = seated()
+    control = CameraControl(camera, SimpleNamespace(calibration=None, setting_up=True), hold=True)
+    ceiling, holds = np.full((120, 160, 3), 230, np.uint8), []
+    for start, image, busy in [(0, ceiling, False), (10, ceiling // 4, True), (20, ceiling // 4, False)]:
+        for t in range(start, start + 10):
+            control.see(Frame(t, image), Sighting(t), busy)
+        holds.append(camera.controls.hold)
+    assert holds == [~Hold.NOTHING, Hold.NOTHING, ~Hold.NOTHING]
+
+
 @pytest.mark.parametrize(("busy", "rate"), [(True, MAX_FPS), (False, 5)])
 def test_tickets_come_no_faster_than_the_rate_and_a_greedy_phone_is_refused(busy, rate):
     camera, _ = seated()

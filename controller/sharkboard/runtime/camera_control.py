@@ -27,6 +27,8 @@ class CameraControl:
         frames, controls = self._frames, self._camera.controls
         # A game that has lost its board is paused already, and may need other light to find it again.
         lost = frames.calibration is not None and not frames.setting_up and sighting.shark is None
+        # A phone may have been held at the ceiling until it was hung up. Letting it go costs no pictures.
+        lost |= busy and frames.setting_up and isinstance(self._camera, PhoneCamera)
         hold = self._steering.see(frame, controls.hold, sighting.hands, lost, may_begin=lost or not busy)
         if hold is not None:
             self._camera.adjust(Controls(hold, controls.cropped))
