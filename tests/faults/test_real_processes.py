@@ -91,12 +91,12 @@ def test_motor_stop_ends_a_frozen_daemon(monkeypatch):
 def test_a_simulated_daemon_says_so_and_hides_no_real_run_from_motor_stop(monkeypatch):
     monkeypatch.setattr("sharkboard.devices.pins.open_pins", lambda library: Electrics().pins)
     with wired_table("mcp3008", ["motor", "run", "200"]) as table:
+        eventually(lambda: table.levels, seconds=60)  # Or the run might go through the daemon.
         daemon = subprocess.Popen([*COMMAND, "daemon", "--simulate", "--listen", "none"])
         try:
             eventually(running_daemon, seconds=60)
             done = subprocess.run([*COMMAND, "battery", "status"], capture_output=True, timeout=60)
             assert b"This is a simulation" in done.stderr
-            eventually(lambda: table.levels, seconds=60)
             assert halt.halt(None)[1].text == "GPIO17 is off."
             assert table.process.wait(10) == 128 + signal.SIGTERM
             eventually(lambda: not table.pin_high)
