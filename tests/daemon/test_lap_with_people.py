@@ -30,6 +30,7 @@ def swung(share):
 BEFORE = {
     "a hand in the first frame": lambda: [table(reach=reach) for reach in (0.9, 0.6, 0.3)],
     "an arm that comes and goes": lambda: [table(reach=abs(math.sin(step / 5))) for step in range(64)],
+    "the exposure settles": lambda: [table() // 7] * 3,
     "the phone is hung up": lambda: [swung(share) for share in (1, 0.7, 0.4, 0.1)],
 }
 

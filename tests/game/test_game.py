@@ -4,7 +4,17 @@ from dataclasses import replace
 
 import pytest
 
-from sharkboard.game.commands import Pause, RaiseDoubt, RefusedError, Resume, RunShark, Start, Stop
+from sharkboard.game.commands import (
+    MarkEaten,
+    Pause,
+    RaiseDoubt,
+    RefusedError,
+    Resume,
+    RunShark,
+    Start,
+    Stop,
+    TryBite,
+)
 from sharkboard.game.events import Countdown, Notice, Roll, Started, Stopped
 from sharkboard.game.phase import Phase
 from sharkboard.game.referee import Referee
@@ -217,6 +227,36 @@ def test_a_fish_that_was_left_out_or_has_lapped_to_its_start_ends_no_game():
     put_the_shark(evening, 0, on=False)
     evening.wait(5)
     assert (evening.phase, evening.events_of(Stopped)) == (Phase.WAITING, [])
+
+
+def test_an_eaten_fish_that_is_left_on_its_start_ends_no_game_as_the_others_lap():
+    evening = untouched_toy()
+    evening.wait(12)
+    evening.swallow("red")
+    for fish in BOX[1:]:
+        evening.move(fish, 24)
+    evening.wait(55)
+    assert (evening.events_of(Stopped), evening.alive) == ([], BOX[1:])
+
+
+def test_a_test_bite_among_fish_on_their_starts_begins_no_game():
+    evening = Evening(motor=False)
+    evening.put("red", 0.9)
+    evening.say(TryBite())
+    evening.switched_on = True
+    evening.wait(3)
+    del evening.fish["red"]
+    evening.until(lambda: evening.phase is not Phase.RUNNING)
+    evening.wait(2)
+    assert (evening.phase, evening.events_of(Started)) == (Phase.IDLE, [])
+
+
+def test_people_can_finish_an_untouched_game_whose_camera_is_lost():
+    evening = untouched_toy(("red", "blue"))
+    evening.filming = False
+    evening.wait(5)
+    evening.say(MarkEaten(("red",)))
+    assert evening.verdicts == ["blue"]
 
 
 def test_a_shark_that_comes_from_far_behind_its_mark_starts_one_game():

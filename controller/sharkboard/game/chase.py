@@ -17,6 +17,7 @@ from sharkboard.game.referee import Referee
 from sharkboard.game.round import Round
 from sharkboard.game.scene import Scene
 from sharkboard.game.stopwatch import Stopwatch
+from sharkboard.game.swimming import BY_HAND_BLIND_SECONDS
 from sharkboard.game.throws import Throws
 from sharkboard.protocol.options import Options
 from sharkvision.sighting import STRIDE_SECONDS, Sighting
@@ -57,10 +58,12 @@ class Chase:
         if not (scene and scene.is_laid_out(self.head_starts)):
             return False
         there, alive = set(scene.players), set(self.round.alive)
-        lapped = there <= alive and any(self.throws.steps[fish] > 0 for fish in there)
-        put_back = self._reached_the_starts and not lapped
+        # A fish that is put back from over half the track looks as if it had lapped.
+        lapped = any(self.throws.steps[fish] > 0 for fish in there & alive) and not self.round.verdict
+        if lapped and (scene.swimming or there <= alive):
+            return False
         joined = self._hands_came and not there <= self._first_there
-        return len(there) >= min_players(self._options) and (put_back or joined)
+        return len(there) >= min_players(self._options) and (self._reached_the_starts or joined)
 
     def opening(self, now: float) -> list[Event]:
         astray = self._scene.off_their_starts(self._starts) if self._scene else ()
@@ -91,7 +94,8 @@ class Chase:
         seen_until = self._scene.last.t if self._scene else now
         if self._options.game != "survival":
             self.disputes.question_unseen_winner(now)
-        return self.round.settle(now, seen_until if self._can_bite(now) else math.inf)
+        lost = not self._in_play and now - seen_until > BY_HAND_BLIND_SECONDS  # Then people's word is enough.
+        return self.round.settle(now, seen_until if self._can_bite(now) and not lost else math.inf)
 
     def play(self, now: float, speaker_free: bool) -> list[Event]:
         for fish in self.disputes.end_grace(now):

@@ -76,6 +76,8 @@ class Game:
         self._players: tuple[str, ...] = ()
         self._outcome = Outcome()
         self._shark_stood = True
+        self._must_stand = False
+        """After Stop or a run outside play, no game starts by itself until the shark has stood."""
         self._said_camera_back = False
 
     @property
@@ -161,6 +163,7 @@ class Game:
             case commands.Pause():
                 return self._pause(command.reason, now)
             case commands.Stop():
+                self._must_stand = True
                 return self._stop("asked", now) + self._end_match(now)
             case commands.EndRun():
                 if self.manoeuvre:
@@ -257,6 +260,7 @@ class Game:
             return False
         self.phase, self._since, self.pause_reason, self._said_camera_back = phase, now, None, False
         if phase in BETWEEN_GAMES:
+            self._must_stand |= self.manoeuvre is not None
             self.manoeuvre, self._shark_stood = None, False
         else:
             self.stop_reason = None
@@ -371,14 +375,14 @@ class Game:
         if self.equipment.motor or not (scene := self.scene) or self.blindness:
             return []
         set_off, self._shark_stood = self._shark_stood and scene.swimming, not scene.swimming
-        if not scene.swimming:
+        self._must_stand &= scene.swimming
+        if self._must_stand or not scene.swimming:
             return []
         options, chase = self.next_options, self.chase
         laid_out = (
             chase.is_laid_out_anew if chase else scene.is_laid_out(head_starts(options, self.equipment))
         )
-        wanted = set_off or (laid_out and self.stop_reason != "asked")
-        if not wanted or not min_players(options) <= len(scene.players) <= MAX_PLAYERS:
+        if not (set_off or laid_out) or not min_players(options) <= len(scene.players) <= MAX_PLAYERS:
             return []
         try:
             return self._start(commands.Start(), Consent(now), now) + self._start_running(now)

@@ -24,6 +24,7 @@ from sharkvision.learning.stabiliser import Anchor, warp
 _STEADIED_SIDE = 320  # pixels; a thumbnail has too few marks to hold on to
 _MAX_KNOCK = 32  # of those pixels; further, and the camera has been aimed anew
 _MAX_MOVES = 900  # three minutes, as long as a lap may take
+_OPENING, _BRIGHTER = 20, 1.5  # moves; times the first picture
 _STRIDE = 4  # moves, in which a shark gets further than the thickness of its tail
 _TAIL = 3  # pixels of a thumbnail; what is thinner may reach the edge
 _HUB, _RIM = 0.45, 0.8  # radii of all that is swept: the shark moves outside its hub, arms beyond its rim
@@ -53,7 +54,8 @@ class LapWatcher:
         if self._last is not None and self._last.shape != small.shape:
             self.turned = True
             return
-        if self._last is None or has_motion(self._last, small):
+        # Both ways, since nothing differs from a black picture once it is lit like that.
+        if self._last is None or has_motion(self._last, small) or has_motion(small, self._last):
             self._last, self.moved_at = small, frame.t
             self._keep(thumbnail(self._steadied(shrink(frame.image, _STEADIED_SIDE))))
             if (away := self._away()) < self._nearest - _NEARER:
@@ -71,6 +73,10 @@ class LapWatcher:
         return warp(picture, pose, picture.shape)
 
     def _keep(self, now: Array) -> None:
+        if 0 < len(self._pictures) < _OPENING and now.mean() > _BRIGHTER * self._pictures[0].mean():
+            self._pictures.clear()  # All are lit like the first, whose exposure had not settled.
+            self._places.clear()
+            self._swept = np.array(False)
         before = self._pictures[-min(_STRIDE, len(self._pictures))] if self._pictures else now
         moved = _inside(changes(before, now))
         self._swept = self._swept | moved
