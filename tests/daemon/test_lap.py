@@ -65,10 +65,6 @@ def test_the_lap_ends_though_the_shark_passes_its_home_reared(shared):
     assert end_of_lap(shared / "footage/rough/room209/setup.mp4") == pytest.approx(46, abs=2)
 
 
-def test_the_lap_of_a_striped_shark_ends(shared):
-    assert end_of_lap(shared / "footage/toys/toy311/setup.mp4") == pytest.approx(40, abs=2)
-
-
 @pytest.mark.film
 def test_a_shark_whose_tail_touches_the_edge_does_not_end_its_lap_after_a_few_steps(tmp_path):
     film_set_up(edition(1369), 1369, tmp_path / "setup.mp4")

@@ -1,37 +1,28 @@
 """Sees when the shark has come round, with no calibration.
 
-Each frame in which something moves is held still against knocks, and kept with the place of the movement.
-Once those places have gone round, the median of their frames is the empty board. The lap is complete when the
-track differs from that just as it did in some frame from before. Any will do, so a hand may spoil the first.
+Each frame is held still against knocks, and compared with the first. The pixels that differ in most frames
+are the place that the shark has left: its home. The lap is complete once the shark has swept an area much
+larger than that, and its home looks as it did at first and has stopped getting more so.
 
 The learning holds frames still too, but half as many, and in a thread that may lag. A lap would end late.
 """
 
 import math
-from collections import deque
-from functools import partial
-from itertools import islice
 
 import cv2
 import numpy as np
 
 from sharkboard.runtime.motion import changes, has_motion, thumbnail
 from sharkvision.frame import Array, Frame
-from sharkvision.geometry import project
-from sharkvision.learning.pictures import disc, lit_like, median, shrink
+from sharkvision.learning.pictures import shrink
 from sharkvision.learning.stabiliser import Anchor, warp
 
 _STEADIED_SIDE = 320  # pixels; a thumbnail has too few marks to hold on to
-_MAX_KNOCK = 32  # of those pixels; further, and the camera has been aimed anew
-_MAX_MOVES = 900  # three minutes, as long as a lap may take
-_OPENING, _BRIGHTER = 20, 1.5  # moves; times the first picture
-_STRIDE = 4  # moves, in which a shark gets further than the thickness of its tail
-_TAIL = 3  # pixels of a thumbnail; what is thinner may reach the edge
-_HUB, _RIM = 0.45, 0.8  # radii of all that is swept: the shark moves outside its hub, arms beyond its rim
-_SECTORS, _MIN_SECTORS = 12, 9  # a person may hide the shark in some
-_HOME = 0.3  # of `_away`; a rearing or striped shark that is back gives less
-_NEARER = 0.02  # less is chance: past its home the shark meets one old frame after another
-_PAST_HOME_SECONDS, _PATIENCE_SECONDS = 0.5, 8.0  # the poorer the match, the longer a better one is awaited
+_MIN_MOVES = 20
+_MIN_SWEEP = 2.5  # times the shark's own area; a hand at its switch covers less
+_MIN_INSIDE = 0.5  # share of what stays changed; less is specks, or the track that the shark has just passed
+_HOME = 0.55  # share of the home that may differ when a rearing shark is back; away it is 0.7 or more
+_PAST_HOME_SECONDS = 0.5
 
 
 class LapWatcher:
@@ -41,73 +32,42 @@ class LapWatcher:
         """The picture has changed shape, so the shark's home is lost."""
         self.moved_at = -math.inf
         """When a frame last showed something new."""
+        self._moves = 0
         self._anchor: Anchor | None = None
         self._pose: Array = np.eye(3)
-        self._last: Array | None = None
-        self._pictures: deque[Array] = deque(maxlen=_MAX_MOVES)
-        self._places: deque[complex] = deque(maxlen=_MAX_MOVES)
-        self._swept: Array = np.array(False)
-        self._nearest, self._ends_at = _HOME, math.inf
+        self._first: Array = np.empty(0)
+        self._last: Array = np.empty(0)
+        self._changes: Array = np.empty(0)
+        self._nearest, self._nearest_at = 1.0, 0.0
 
     def see(self, frame: Frame) -> None:
-        small = thumbnail(frame.image)
-        if self._last is not None and self._last.shape != small.shape:
+        small, picture = thumbnail(frame.image), shrink(frame.image, _STEADIED_SIDE)
+        if self._anchor is None:
+            self._anchor, self._first, self._last = Anchor(picture), thumbnail(picture), small
+            self._changes = np.zeros(self._first.shape[:2])
+        elif self._last.shape != small.shape:
             self.turned = True
             return
-        # Both ways, since nothing differs from a black picture once it is lit like that.
-        if self._last is None or has_motion(self._last, small) or has_motion(small, self._last):
-            self._last, self.moved_at = small, frame.t
-            self._keep(thumbnail(self._steadied(shrink(frame.image, _STEADIED_SIDE))))
-            if (away := self._away()) < self._nearest - _NEARER:
-                self._nearest = away
-                self._ends_at = frame.t + max(_PAST_HOME_SECONDS, away * _PATIENCE_SECONDS)
-        self.completed = frame.t >= self._ends_at
-
-    def _steadied(self, picture: Array) -> Array:
         # No search when that fails: it would hold up the frames on which the motor depends.
-        pose = self._anchor.follow(picture, self._pose) if self._anchor else None
-        corners = np.array([(0, 0), picture.shape[1::-1]])
-        if pose is None or np.abs(project(pose, corners) - corners).max() > _MAX_KNOCK:
-            self._anchor, pose = Anchor(picture), np.eye(3)
-        self._pose = pose
-        return warp(picture, pose, picture.shape)
-
-    def _keep(self, now: Array) -> None:
-        if 0 < len(self._pictures) < _OPENING and now.mean() > _BRIGHTER * self._pictures[0].mean():
-            self._pictures.clear()  # All are lit like the first, whose exposure had not settled.
-            self._places.clear()
-            self._swept = np.array(False)
-        before = self._pictures[-min(_STRIDE, len(self._pictures))] if self._pictures else now
-        moved = _inside(changes(before, now))
-        self._swept = self._swept | moved
-        self._pictures.append(lit_like(before, now))
-        self._places.append(_middle(moved))
-
-    def _away(self) -> float:
-        """How far the shark is from where it was before it went round: 0 in that place, 1 clear of it."""
-        pivot, radius = _middle(self._swept), math.sqrt(self._swept.sum() / math.pi)
-        places = np.array(self._places) - pivot
-        seen = np.flatnonzero(np.abs(places) > _HUB * radius)
-        sectors = np.floor(np.angle(places[seen]) / math.tau * _SECTORS)
-        last_visits = sorted(dict(zip(sectors, seen.tolist(), strict=True)).values())[-_MIN_SECTORS:]
-        turned = np.angle(places[last_visits[1:]] / places[last_visits[:-1]]).sum()
-        if len(last_visits) < _MIN_SECTORS or abs(turned) < math.pi:  # A hand goes to and fro.
-            return 1.0
-        rows, columns = np.indices(self._swept.shape)
-        track = self._swept & (np.abs(rows + 1j * columns - pivot) < _RIM * radius)
-        apart = partial(cv2.norm, normType=cv2.NORM_L2SQR, mask=track.view(np.uint8))
-        empty, now = median([self._pictures[index] for index in last_visits]), self._pictures[-1]
-        shark, olds = max(apart(now, empty), 1), islice(self._pictures, last_visits[0])
-        return min((apart(old, now) / (apart(old, empty) + shark) for old in olds), default=1.0)
-
-
-def _middle(mask: Array) -> complex:
-    return complex(*np.median(np.argwhere(mask), axis=0)) if mask.any() else math.nan
+        if (pose := self._anchor.follow(picture, self._pose)) is not None:
+            self._pose = pose
+        changed = changes(self._first, thumbnail(warp(picture, self._pose, picture.shape)))
+        if has_motion(self._last, small):
+            self._last, self._moves, self.moved_at = small, self._moves + 1, frame.t
+            self._changes += changed
+        left = self._changes > 0.6 * self._moves
+        home = _inside(left)
+        if home.sum() < _MIN_INSIDE * left.sum():  # The tail of a straight shark may reach the edge too.
+            home = left
+        if self._moves < _MIN_MOVES or not 0 < _MIN_SWEEP * home.sum() < (self._changes > 1).sum():
+            return
+        if (away := float(changed[home].mean())) < self._nearest:
+            self._nearest, self._nearest_at = away, frame.t
+        self.completed = self._nearest < _HOME and frame.t - self._nearest_at >= _PAST_HOME_SECONDS
 
 
 def _inside(mask: Array) -> Array:
     """Without what reaches the edge of the picture, as a person does."""
-    solid = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, disc(_TAIL))
-    _, labels = cv2.connectedComponents(solid)
+    _, labels = cv2.connectedComponents(mask.astype(np.uint8))
     edge = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
-    return np.asarray((solid > 0) & ~np.isin(labels, edge))
+    return np.asarray(mask & ~np.isin(labels, edge))
