@@ -448,3 +448,13 @@ def test_a_strange_piece_that_stands_there_before_the_start_gets_its_remark():
 def test_a_shark_that_sets_off_again_after_a_rest_starts_no_second_game():
     sightings = film(mouth=lambda t: min(sets_off_at(1)(t), 1.5) + sets_off_at(12)(t), seconds=24)
     assert [event.name for event in events_of(sightings)] == ["start", "eaten", "winner"]
+
+
+def test_a_fish_that_is_taken_from_under_a_standing_shark_is_soon_found_where_it_is_put():
+    def place(t):
+        return 5.5 if t < 12 else 12.5
+
+    scene = Scene(TRACK)
+    for each in film(place, mouth=stops_at(2.3), seconds=12.7):
+        scene.see(each)
+    assert "red" in scene.fish

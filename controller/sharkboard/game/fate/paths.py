@@ -238,13 +238,12 @@ class Paths:
     def _add_find(self, state: State, piece: Spot, *, escaped: bool, paused: bool) -> None:
         if escaped and not (isinstance(state, Spot) and state.seen):
             self._links.finds.append(Link(state, piece, self._row(piece), Score.EVEN, ESCAPED))
+        gone = isinstance(state, Off) or (state.in_reach and state.covered > 1 and not state.seen)
+        plain = piece.last_sight.clear or (piece.space == self._start.space and piece.last_sight.margin > -1)
+        if paused and gone and plain and piece.settled and piece.in_the_open and piece.novelty > 0.5:
+            self._links.finds.append(Link(state, piece, self._row(piece), Score.EVEN, PUT_BACK))
         if isinstance(state, Off):
             score = _FOUND_FROM[state]
-            plain = piece.last_sight.clear or (
-                piece.space == self._start.space and piece.last_sight.margin > -1
-            )
-            if paused and plain and piece.settled and piece.in_the_open and piece.novelty > 0.5:
-                self._links.finds.append(Link(state, piece, self._row(piece), Score.EVEN, PUT_BACK))
         elif state is self.lip:
             score = Score.FROM_LIP
         else:
