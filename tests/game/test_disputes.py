@@ -67,23 +67,25 @@ def test_a_pause_does_not_split_a_draw():
     assert evening.verdicts == [("red", "blue")]
 
 
-def test_a_bite_made_by_hand_during_a_pause_eats_nobody():
-    evening = under_way()
+def resumed_after(call, *fish):
+    """The referee makes this call about the red fish while the game is paused."""
+    evening = under_way(*fish)
     evening.say(Pause())
     evening.wait(2)
-    evening.swallow("red")
+    call(evening, "red")
     evening.say(Resume())
+    return evening
+
+
+def test_a_bite_made_by_hand_during_a_pause_eats_nobody():
+    evening = resumed_after(Evening.swallow)
     evening.until(lambda: evening.motor)
     evening.wait(1)
     assert evening.alive == BOX
 
 
 def test_a_fish_that_went_into_the_mouth_during_a_pause_wins_only_if_people_say_so():
-    evening = under_way("red", "blue")
-    evening.say(Pause())
-    evening.wait(2)
-    evening.swallow("red")
-    evening.say(Resume())
+    evening = resumed_after(Evening.swallow, "red", "blue")
     evening.wait(10)
     evening.swallow("blue")
     evening.wait(2)
@@ -103,11 +105,7 @@ def test_an_untouched_toy_that_is_left_to_swim_eats_during_a_pause_or_a_doubt(ha
 
 
 def test_a_question_from_a_pause_does_not_stop_the_motor_as_soon_as_it_has_started():
-    evening = under_way()
-    evening.say(Pause())
-    evening.wait(2)
-    evening.unclear("red")
-    evening.say(Resume())
+    evening = resumed_after(Evening.unclear)
     evening.until(lambda: evening.motor)
     evening.wait(2)
     assert evening.motor

@@ -36,8 +36,9 @@ class RecordedGame:
     def watch(self, sighting: Sighting) -> list[Event]:
         if self.over:
             return []
-        in_play = self._round.players or (self._scene.swimming and len(self._scene.players) >= MIN_PLAYERS)
-        calls, now = self._referee.watch(sighting, bool(in_play)), sighting.t
+        players = self._round.players or (self._scene.players if self._scene.swimming else ())
+        in_play = len(players) >= MIN_PLAYERS
+        calls, now = self._referee.watch(sighting, in_play), sighting.t
         events: list[Event] = []
         if not self._round.players:
             # The shark's start takes a while to be sure of, and the first move may come sooner.
@@ -45,8 +46,8 @@ class RecordedGame:
             if not in_play:
                 self._early = early + [call for call in calls if isinstance(call, Moved)]
                 return [call for call in calls if isinstance(call, Notice)]
-            self._round.players = self._scene.players
-            events += [Started(now, self._round.players)]
+            self._round.players = players
+            events += [Started(now, players)]
             calls = [*(replace(call, t=now) for call in early), *calls]
         events += filter(None, map(self._handle_call, calls))
         return events + self._round.settle(now, now) if sighting.shark else events

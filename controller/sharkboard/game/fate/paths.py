@@ -235,12 +235,16 @@ class Paths:
             piece.last_sight.clear and 0 < self._track.ahead(piece.piece.place, home.piece.place) < MAX_MOVE
         )
 
+    def _shows_put_back(self, state: State, piece: Spot) -> bool:
+        """The fish was off the track or under the mouth, and a piece of its colour stands in plain view."""
+        gone = isinstance(state, Off) or (state.in_reach and state.covered > 1 and not state.seen)
+        plain = piece.last_sight.clear or (piece.space == self._start.space and piece.last_sight.margin > -1)
+        return gone and plain and piece.settled and piece.in_the_open and piece.novelty > 0.5
+
     def _add_find(self, state: State, piece: Spot, *, escaped: bool, paused: bool) -> None:
         if escaped and not (isinstance(state, Spot) and state.seen):
             self._links.finds.append(Link(state, piece, self._row(piece), Score.EVEN, ESCAPED))
-        gone = isinstance(state, Off) or (state.in_reach and state.covered > 1 and not state.seen)
-        plain = piece.last_sight.clear or (piece.space == self._start.space and piece.last_sight.margin > -1)
-        if paused and gone and plain and piece.settled and piece.in_the_open and piece.novelty > 0.5:
+        if paused and self._shows_put_back(state, piece):
             self._links.finds.append(Link(state, piece, self._row(piece), Score.EVEN, PUT_BACK))
         if isinstance(state, Off):
             score = _FOUND_FROM[state]
