@@ -104,6 +104,20 @@ def test_an_untouched_toy_that_is_left_to_swim_eats_during_a_pause_or_a_doubt(ha
     assert evening.alive == BOX[2:]
 
 
+@pytest.mark.parametrize(("answer", "verdict"), [(MarkEaten(), "blue"), (Spare(), "red")])
+def test_silence_makes_no_winner_of_a_hidden_fish_when_the_toy_swims_on_and_eats_the_other(answer, verdict):
+    evening = Evening(("red", "blue"), motor=False)
+    evening.switched_on = True
+    evening.wait(11)
+    evening.unclear("red")
+    evening.wait(5)
+    evening.swallow("blue")
+    evening.wait(30)
+    assert (evening.verdicts, evening.game.pause_reason) == ([], "doubt")
+    evening.say(answer)
+    assert evening.verdicts == [verdict]
+
+
 def test_a_question_from_a_pause_does_not_stop_the_motor_as_soon_as_it_has_started():
     evening = resumed_after(Evening.unclear)
     evening.until(lambda: evening.motor)

@@ -30,7 +30,7 @@ class Disputes:
         self._bitten: set[str] = set()
         """The fish that have not been seen since the mouth came over them."""
         self._unseen: dict[str, tuple[float, float]] = {}
-        """For each bitten fish that was spared and is still unseen: when it was covered, and when spared."""
+        """For each bitten fish that is spared and still unseen: when it was covered, and when judged."""
         self._put_off: dict[str, Bite | Unclear | Eaten] = {}
         """The latest call about each bite that began while the shark stood still."""
         self._was_out: set[str] = set()
@@ -75,7 +75,7 @@ class Disputes:
             if counts(call):
                 self.apply_call(call, counts=True)
             else:
-                self._give_grace(fish, call.covered_at, call.covered_at)
+                self._give_grace(fish, call.covered_at, now=call.covered_at, judged_at=call.covered_at)
 
     def end_grace(self, now: float) -> list[str]:
         """Returns the spared fish whose time of grace has just run out."""
@@ -87,10 +87,10 @@ class Disputes:
     def question_unseen_winner(self, now: float) -> None:
         """A fish that was spared and never seen again may lie in the mouth, so people say whether it wins."""
         cases = self._round.cases
-        for fish, (covered_at, spared_at) in list(self._unseen.items()):
+        for fish, (covered_at, judged_at) in list(self._unseen.items()):
             if cases.keys() ^ self._round.players == {fish}:
                 del self._unseen[fish]
-                if any(case.covered_at > spared_at for case in cases.values()):
+                if any(case.covered_at > judged_at for case in cases.values()):
                     self._question(Doubt(now, fish, "unclear", NOT_SEEN_SINCE), covered_at)
                     self.needs_answer.add(fish)
 
@@ -125,10 +125,12 @@ class Disputes:
         return [], "doubt" if is_out else None
 
     def spare(self, fish: str, now: float, by: Literal["people", "silence"]) -> Spared:
+        # Silence says nothing of a bite that a toy made while it swam on through the doubt.
+        judged_at = self.asked.t if self.asked and by == "silence" else now
         self._close(fish)
         case = self._round.cases.pop(fish)
         if fish in self._bitten:
-            self._give_grace(fish, case.covered_at, now)
+            self._give_grace(fish, case.covered_at, now, judged_at)
         return Spared(now, fish, by)
 
     def reopen(self, still_in: tuple[str, ...], now: float) -> None:
@@ -142,8 +144,8 @@ class Disputes:
             elif fish not in still_in and fish in round_.alive:
                 round_.cases[fish] = Case(now, out=True)
 
-    def _give_grace(self, fish: str, covered_at: float, now: float) -> None:
-        self._grace_from[fish], self._unseen[fish] = self._shark_time(now), (covered_at, now)
+    def _give_grace(self, fish: str, covered_at: float, now: float, judged_at: float) -> None:
+        self._grace_from[fish], self._unseen[fish] = self._shark_time(now), (covered_at, judged_at)
 
     def _question(self, doubt: Doubt, covered_at: float) -> None:
         self._round.cases[doubt.fish] = Case(covered_at)
