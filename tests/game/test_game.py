@@ -275,6 +275,28 @@ def test_stop_starts_no_game_though_the_shark_swims_on_with_the_fish_on_their_st
     assert evening.phase is Phase.IDLE
 
 
+def test_a_stop_does_not_keep_the_game_after_the_next_from_starting_by_itself():
+    evening = untouched_toy()
+    evening.say(Stop())
+    evening.start()
+    evening.wait(12)
+    put_the_shark(evening, 0, on=True)
+    evening.wait(4)
+    assert (evening.phase, len(evening.events_of(Started))) == (Phase.PLAYING, 3)
+
+
+def test_a_shark_that_is_never_switched_off_starts_the_game_that_was_chosen_after_the_verdict():
+    evening = untouched_toy(("red", "blue"))
+    evening.wait(12)
+    evening.take_off("red")
+    evening.swallow("red")
+    evening.wait(1)
+    evening.game.use_choices(evening.game.usual_options.replace({"game": "survival"}), evening.now)
+    put_the_shark(evening, 0, on=True)
+    evening.wait(4)
+    assert (evening.phase, evening.alive) == (Phase.PLAYING, ("blue",))
+
+
 def test_a_shark_pushed_by_hand_or_alone_with_one_fish_starts_no_game():
     pushed = Evening(motor=False)
     pushed.hands = pushed.switched_on = True

@@ -47,23 +47,24 @@ class Chase:
         self.throws = Throws(self.round, equipment, options, dice, scene)
         self._travelled_before = scene.travelled if scene else 0.0
         self._progress = EvenProgress(self._travelled_before)
-        self._in_play = self._shark_runs = self._reached_the_starts = self._hands_came = False
+        self._in_play = self._shark_runs = False
         self._halted_at = -math.inf
+        self._began = scene.last.t if scene else -math.inf
         self._first_there = set(scene.players if scene else ()) | set(players)
 
-    @property
-    def is_laid_out_anew(self) -> bool:
-        """The board is ready for a game: with a further fish, or with the shark and the fish put back."""
+    def is_laid_out_anew(self, options: Options) -> bool:
+        """The board is ready for such a game: the shark and the fish are put back, or a fish has joined."""
         scene = self._scene
-        if not (scene and scene.is_laid_out(self.head_starts)):
+        if not (scene and scene.is_laid_out(head_starts(options, self._equipment))):
             return False
         there, alive = set(scene.players), set(self.round.alive)
         # A fish that is put back from over half the track looks as if it had lapped.
         lapped = any(self.throws.steps[fish] > 0 for fish in there & alive) and not self.round.verdict
         if lapped and (scene.swimming or there <= alive):
             return False
-        joined = self._hands_came and not there <= self._first_there
-        return len(there) >= min_players(self._options) and (self._reached_the_starts or joined)
+        put_back = scene.at_the_starts_t > self._began
+        joined = scene.hands_t > self._began and not there <= self._first_there
+        return len(there) >= min_players(options) and (put_back or joined)
 
     def opening(self, now: float) -> list[Event]:
         astray = self._scene.off_their_starts(self._starts) if self._scene else ()
@@ -82,8 +83,6 @@ class Chase:
     def watch(self, sighting: Sighting) -> list[Event]:
         if self._scene and not self._equipment.motor:
             self._follow_shark(sighting.t)
-            self._reached_the_starts |= self._scene.at_the_starts
-            self._hands_came |= sighting.hands
         calls = self._referee.watch(sighting, self._in_play) if self._referee else []
         for call in calls:
             if isinstance(call, Spared) or (isinstance(call, Moved) and not call.shoved):

@@ -11,6 +11,7 @@ start comes back from the history as an `Outcome`.
 import math
 from dataclasses import replace
 from random import Random
+from typing import Literal
 
 from sharkboard.game import commands, events, manoeuvres
 from sharkboard.game.chase import Chase
@@ -75,9 +76,9 @@ class Game:
         self._flaw: Problem | None = None
         self._players: tuple[str, ...] = ()
         self._outcome = Outcome()
-        self._shark_stood = True
-        self._must_stand = False
-        """After Stop or a run outside play, no game starts by itself until the shark has stood."""
+        self._starts_when: Literal["switched_on", "laid_out", "asked"] = "switched_on"
+        """What the untouched toy's next game needs. Once the shark has stood, switching it on is enough.
+        While it swims on, laying out is. But after Stop or a run outside play, a person must ask."""
         self._said_camera_back = False
 
     @property
@@ -163,7 +164,7 @@ class Game:
             case commands.Pause():
                 return self._pause(command.reason, now)
             case commands.Stop():
-                self._must_stand = True
+                self._starts_when = "asked"
                 return self._stop("asked", now) + self._end_match(now)
             case commands.EndRun():
                 if self.manoeuvre:
@@ -236,7 +237,7 @@ class Game:
         """With no motor, children begin again without a word. A doubt waits until they switch on."""
         if self.equipment.motor or self.phase in BETWEEN_GAMES or not (self.chase and self.scene):
             return False
-        return (self.scene.swimming or not self.doubt) and self.chase.is_laid_out_anew
+        return (self.scene.swimming or not self.doubt) and self.chase.is_laid_out_anew(self.options)
 
     def _sense(self, now: float) -> None:
         scene = self.scene
@@ -260,10 +261,9 @@ class Game:
             return False
         self.phase, self._since, self.pause_reason, self._said_camera_back = phase, now, None, False
         if phase in BETWEEN_GAMES:
-            self._must_stand |= self.manoeuvre is not None
-            self.manoeuvre, self._shark_stood = None, False
+            self.manoeuvre = None
         else:
-            self.stop_reason = None
+            self.stop_reason, self._starts_when = None, "asked" if self.manoeuvre else "laid_out"
         if self.chase:
             self.chase.set_in_play(phase is Phase.PLAYING, now)
         return True
@@ -374,14 +374,14 @@ class Game:
         """Without a motor, a game starts when the shark is switched on, or the board laid out as it swims."""
         if self.equipment.motor or not (scene := self.scene) or self.blindness:
             return []
-        set_off, self._shark_stood = self._shark_stood and scene.swimming, not scene.swimming
-        self._must_stand &= scene.swimming
-        if self._must_stand or not scene.swimming:
+        if not scene.swimming:
+            self._starts_when = "switched_on"
+        if not scene.swimming or self._starts_when == "asked":
             return []
+        set_off, self._starts_when = self._starts_when == "switched_on", "laid_out"
         options, chase = self.next_options, self.chase
-        laid_out = (
-            chase.is_laid_out_anew if chase else scene.is_laid_out(head_starts(options, self.equipment))
-        )
+        ahead = head_starts(options, self.equipment)
+        laid_out = chase.is_laid_out_anew(options) if chase else scene.is_laid_out(ahead)
         if not (set_off or laid_out) or not min_players(options) <= len(scene.players) <= MAX_PLAYERS:
             return []
         try:

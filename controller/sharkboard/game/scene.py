@@ -28,8 +28,10 @@ class Scene:
         self.dice: Dice | None = None
         self.thrown_at = -math.inf
         """When those dice came to rest."""
+        self.hands_t = self.at_the_starts_t = -math.inf
+        """When a hand was last seen, and the mouth on the first of the start spaces or the next."""
         self._swim = SwimDetector()
-        self._hands_t = self._clear_t = -math.inf
+        self._clear_t = -math.inf
         self._travelled_at_hands = 0.0
 
     def see(self, sighting: Sighting) -> None:
@@ -42,8 +44,10 @@ class Scene:
         else:
             self.travelled += self.track.ahead(sighting.shark.mouth, self.last.shark.mouth)
         self.last = sighting
+        if 0 < sighting.shark.mouth - min(self.track.starts.values()) < 2:
+            self.at_the_starts_t = sighting.t
         if sighting.hands:
-            self._hands_t, self._travelled_at_hands = sighting.t, self.travelled
+            self.hands_t, self._travelled_at_hands = sighting.t, self.travelled
         else:
             self._clear_t = sighting.t
         self._swim.see(sighting, self.track)
@@ -83,12 +87,6 @@ class Scene:
         """The fish that are in plain view, with neither hand nor mouth at them."""
         return {f.colour for f in self.placed if f.visible and not f.reached and f.covered < 1}
 
-    @property
-    def at_the_starts(self) -> bool:
-        """The mouth is on the first of the start spaces, or the next."""
-        shark = self.last.shark
-        return shark is not None and 0 < shark.mouth - min(self.track.starts.values()) < 2
-
     def is_laid_out(self, head_starts: Mapping[str, int]) -> bool:
         """The shark is about its marks, and each fish on the board on its start space or its head start."""
         too_soon = self.swimming and self.travelled - self._travelled_at_hands < LAYING_OUT_SPACES
@@ -114,7 +112,7 @@ class Scene:
 
     @property
     def hands_gone(self) -> bool:
-        return self.last.t - self._hands_t >= HANDS_GONE_SECONDS
+        return self.last.t - self.hands_t >= HANDS_GONE_SECONDS
 
     @property
     def hands_for(self) -> float:
