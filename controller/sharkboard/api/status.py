@@ -26,7 +26,7 @@ def describe(table: Table) -> Json:
     chase, scene, power = game.chase, game.scene, rig.drive.status()
     calibration = frames.calibration if frames else None
     blind = rig.camera_problem() or (None if table.setup.suspends_vision else game.blindness)
-    sound = table.speaker.state
+    sound = table.announcer.speaker_state
     history = table.history
     last = history.last
     # The last game's result stays up through parking, until the next game starts.
@@ -59,7 +59,7 @@ def describe(table: Table) -> Json:
         "doubt": _doubt(table),
         "verdict": history.verdict if result else None,
         "power": power.model_dump(mode="json"),
-        "speaking": table.speaker.is_speaking(now),
+        "speaking": table.announcer.speaking(now),
         "speaker": asdict(sound.output) if sound.output else None,
         "speakers": [asdict(output) for output in sound.outputs],
         "problems": _problems(table, power, blind),
@@ -96,7 +96,7 @@ def _problems(table: Table, power: PowerStatus, blind: Problem | None) -> list[J
         loop.failure,
         table.rig.drive.storage_problem,
         *(problem for service in loop.services for problem in service.problems),
-        table.speaker.state.problem,
+        table.announcer.speaker_state.problem,
     ]
     blocking = {problem.kind for problem in (*loop.obstacles, blind) if problem} | {power.refusal}
     return [asdict(problem) | {"blocks": problem.kind in blocking} for problem in found if problem]

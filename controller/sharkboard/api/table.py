@@ -40,7 +40,7 @@ class Table:
         say_how_to_pair: Callable[[], None],
     ) -> None:
         rig, frames = loop.rig, loop.rig.frames
-        self.loop, self.game, self.rig = loop, loop.game, rig
+        self.loop, self.game, self.rig, self.announcer = loop, loop.game, rig, loop.announcer
         self.folder, self.simulated, self.doubt_picture = folder, simulated, doubt_picture if frames else None
         self.keeps_games = True
         self.started_at, self.on_a_pi = time.time(), on_a_pi()

@@ -54,7 +54,7 @@ def daemon(
         host = usual_host(on_a_pi(), simulated=hosted.simulation is not None)
         with open_page(hosted.api, hosted.settings.web, hosted.api.table.folder, host, listen) as pairing:
             say_if_simulated(hosted.simulation)
-            if problem := hosted.api.table.speaker.state.problem:
+            if problem := hosted.api.table.announcer.speaker_state.problem:
                 print(problem.text, file=sys.stderr)
             print(f"Ready on {socket_file()}. Start a game with `sharkboard play`.", flush=True)
             if pairing:

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from sharkboard.game.commands import Pause, RefusedError
 from sharkboard.game.events import Event
 from sharkboard.game.phase import Phase
-from sharkboard.protocol.audio import SpeakerState
 from sharkboard.protocol.problems import Problem
 from sharkboard.runtime.service import Actions, Service, Snapshot
 from sharkboard.speech.announcer import Announcer
@@ -25,13 +24,6 @@ SPEAKER_LOST = Problem(
 class SpeakerWatch(Service):
     def __init__(self, announcer: Announcer) -> None:
         self._announcer, self.remote = announcer, announcer.remote
-
-    @property
-    def state(self) -> SpeakerState:
-        return self._announcer.speaker_state
-
-    def is_speaking(self, now: float) -> bool:
-        return self._announcer.speaking(now)
 
     @property
     def obstacle(self) -> Problem | None:
