@@ -97,6 +97,24 @@ def test_a_match_that_has_been_left_is_not_taken_up_again(ending, tmp_path, monk
         assert standing(table) == (1, 0, None)
 
 
+@pytest.mark.parametrize(("began", "score"), [(False, None), (True, (0, 2, None))])
+def test_yesterdays_match_is_dropped_when_the_clock_is_set_unless_play_has_gone_on(
+    began, score, tmp_path, monkeypatch
+):
+    with without_camera(tmp_path) as table:
+        play(table, "red", game="match", wins=3)
+    with without_camera(tmp_path) as table:
+        assert standing(table) == (0, 1, None)
+        if began:
+            start(table)
+        tomorrow = time.time() + 86_400
+        monkeypatch.setattr(time, "time", lambda: tomorrow)
+        if began:
+            lose(table, "red")
+        table.wait(1)
+        assert (standing(table), table.game.awaits_next_round) == (score, began)
+
+
 def test_what_was_given_for_a_match_holds_for_its_rounds_until_the_family_chooses_anew(table):
     play(table, "red", game="match", wins=3, head_start="red=3", pace="fast")
     table.ask("choose", head_start="red=1")

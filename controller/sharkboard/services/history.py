@@ -62,6 +62,7 @@ class HistoryRecorder(Service):
         self._leads, self._cutter = Leads(), ReplayCutter(frames, archive)
         self._began = 0.0  # the last game, by the loop's clock
         self._stored_match: list[Entry] | None = None
+        self._from_the_file = False  # the match, until its next round starts
         self.load_match()
 
     @property
@@ -97,7 +98,7 @@ class HistoryRecorder(Service):
             rounds, stored = store.last_match(), []
             if match.is_open(records := list(rounds.values())):
                 Options(**records[-1].latest_options)  # A backup may have brought unknown ones.
-                if time.time() - records[-1].header["at"] - records[-1].end <= match.MAX_BREAK_SECONDS:
+                if not _is_long_ago(records[-1]):
                     stored = [Entry(number, record) for number, record in rounds.items()]
             pairs = ((store.record(entry.id), entry.record) for entry in known)
             corrected = any(theirs.uid == ours.uid and merged(ours, theirs) != ours for theirs, ours in pairs)
@@ -117,9 +118,14 @@ class HistoryRecorder(Service):
                 yield from self.forget(snapshot)
                 if stored:
                     self.rounds, self._began = stored, snapshot.now - stored[-1].record.end
+                    self._from_the_file = True
                     yield self._outcome(snapshot)
         for event in events:
             yield from self._handle_event(event, snapshot)
+        # A Pi wakes at the time when it was switched off, and gets the true one from the network later.
+        awaits_round = self._from_the_file and not snapshot.under_way and self.match_is_open
+        if awaits_round and _is_long_ago(self._record):
+            yield from self.forget(snapshot)
         if self.doubt and (snapshot.under_way or snapshot.now - self.doubt.t > match.MAX_BREAK_SECONDS):
             self.doubt = None  # Or tomorrow's first press of the button would answer it.
         if self.playing and snapshot.chase:
@@ -213,6 +219,7 @@ class HistoryRecorder(Service):
             header["match"] = earlier[0].record.header["match"] if earlier else uid
         self.rounds = [*earlier, self.archive.new_entry(GameRecord(uid, (header,)))]
         self._began, self.playing, self.result_shown, self._leads = now, True, False, Leads()
+        self._from_the_file = False
         self._cutter.begin()
 
     def _end(self, now: float, snapshot: Snapshot) -> None:
@@ -258,6 +265,11 @@ class HistoryRecorder(Service):
             alike = (one for one in records if way_of_playing(game).items() <= one.items())
             best = max((one["seconds"] for one in alike if one["game"] != self.rounds[-1].id), default=-1)
             yield ev.Record(now, max(best, game["lasted"]), beaten=game["lasted"] > best)
+
+
+def _is_long_ago(record: GameRecord) -> bool:
+    ended: float = record.header["at"] + record.end
+    return time.time() - ended > match.MAX_BREAK_SECONDS
 
 
 def _fields(options: Options) -> Json:
