@@ -114,10 +114,13 @@ def test_r12_a_fish_that_is_pushed_along_lives_and_has_made_no_move(covered):
     assert not first(Eaten, calls)
 
 
-def test_a_narrow_escape_gets_its_line():
-    calls = calls_of(film(moved(3.6, 4.0), during(3.5, 4.2, (5, 7)), seconds=5.5))
+@pytest.mark.parametrize(
+    ("hidden", "lifted", "narrow"), [(3.5, 3.6, True), (2.9, 3.2, True), (2.5, 2.8, False)]
+)
+def test_a_narrow_escape_gets_its_line_though_the_fingers_hide_it(hidden, lifted, narrow):
+    calls = calls_of(film(moved(lifted, 4.0), during(hidden, 4.2, (5, 7)), seconds=5.5))
     assert [(call.steps, call.reason) for call in calls if isinstance(call, Moved)] == [
-        (1, "A narrow escape: the mouth had reached it.")
+        (1, "A narrow escape: the mouth had reached it." if narrow else None)
     ]
     assert not first(Eaten, calls)
 

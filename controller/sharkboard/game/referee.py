@@ -40,6 +40,7 @@ has come on in several looks running. Otherwise it takes many."""
 BLURRED, CHOMP_LOOKS = 0.5, 15
 """It takes many in a blurred picture too, and after a push, when the fish may show only at a chomp
 within so many looks."""
+LIFT_SECONDS = 0.3  # fingers hide a fish about this long before they lift it
 STRANGER_SECONDS = 3.0  # longer than dice lie on the board
 
 
@@ -64,7 +65,7 @@ class _FishJudge:
         """In how many looks running the mouth has been seen past the fish's tip."""
         self._plain_view = 0.0
         """Seconds since then in which nobody hid where it could be."""
-        self._covered_when_seen = 0.0
+        self._covered_when_seen = self._covered_when_lifted = 0.0
         self._seen_at = self._empty_at = self._gap_ended = -math.inf
         self._hand_came = self._hand_stays = self._passed_in_gap = False
         self._maybe_held = False
@@ -90,13 +91,16 @@ class _FishJudge:
         self._space = home.space
         touched = 0 < self._covered_when_seen < DEEP
         shoved = (touched or home.at_lip) and not self._hand_came
-        reason = "A narrow escape: the mouth had reached it." if touched and not shoved else None
+        escaped = 0 < self._covered_when_lifted < DEEP and not shoved
+        reason = "A narrow escape: the mouth had reached it." if escaped else None
         return [Moved(t, self._colour, self._steps, shoved, reason)]
 
     def _note(self, home: Spot, look: Look) -> None:
         t = look.sighting.t
         if self._fish.in_sight:
             self._covered_when_seen, self._hand_came, self._seen_at = home.covered, False, t
+        if t - self._seen_at < LIFT_SECONDS:
+            self._covered_when_lifted = home.covered
         if look.seconds > 2 * GAP_SECONDS:
             self._gap_ended = t
             past = self._track.ahead(look.shark.mouth, home.piece.place)
