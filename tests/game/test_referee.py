@@ -120,7 +120,7 @@ def test_r12_a_fish_that_is_pushed_along_lives_and_has_made_no_move(covered):
 def test_a_narrow_escape_gets_its_line_though_the_fingers_hide_it(hidden, lifted, narrow):
     calls = calls_of(film(moved(lifted, 4.0), during(hidden, 4.2, (5, 7)), seconds=5.5))
     assert [(call.steps, call.reason) for call in calls if isinstance(call, Moved)] == [
-        (1, "A narrow escape: the mouth had reached it." if narrow else None)
+        (1, "A narrow escape: the mouth was right at it." if narrow else None)
     ]
     assert not first(Eaten, calls)
 

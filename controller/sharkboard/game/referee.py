@@ -92,7 +92,7 @@ class _FishJudge:
         touched = 0 < self._covered_when_seen < DEEP
         shoved = (touched or home.at_lip) and not self._hand_came
         escaped = 0 < self._covered_when_lifted < DEEP and not shoved
-        reason = "A narrow escape: the mouth had reached it." if escaped else None
+        reason = "A narrow escape: the mouth was right at it." if escaped else None
         return [Moved(t, self._colour, self._steps, shoved, reason)]
 
     def _note(self, home: Spot, look: Look) -> None:

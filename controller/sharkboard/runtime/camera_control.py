@@ -29,8 +29,8 @@ class CameraControl:
         lost = frames.calibration is not None and not frames.setting_up and sighting.shark is None
         # A phone may have been held at the ceiling until it was hung up. Letting it go costs no pictures.
         phone_in_lap = busy and frames.setting_up and isinstance(self._camera, PhoneCamera)
-        no_new_hold = lost or phone_in_lap
-        may_begin = no_new_hold or not busy
-        hold = self._steering.see(frame, controls.hold, sighting.hands, no_new_hold, may_begin)
+        stay_automatic = lost or phone_in_lap
+        may_begin = stay_automatic or not busy
+        hold = self._steering.see(frame, controls.hold, sighting.hands, stay_automatic, may_begin)
         if hold is not None:
             self._camera.adjust(Controls(hold, controls.cropped))

@@ -61,7 +61,9 @@ class Steering:
         self._unheld: _Middle | None = None
         self._ordered_at: float | None = None
 
-    def see(self, frame: Frame, held: Hold, hands: bool, board_lost: bool, may_begin: bool) -> Hold | None:
+    def see(
+        self, frame: Frame, held: Hold, hands: bool, stay_automatic: bool, may_begin: bool
+    ) -> Hold | None:
         """What to hold from now on, or None for no order. An order can cost a second of pictures.
 
         Without `may_begin` there is only one: to undo a hold that has just spoiled the picture.
@@ -85,7 +87,7 @@ class Steering:
         if now.differs(self._metered, CHANGE, in_any_light=Hold.LIGHT not in held):
             return self._order(Hold.NOTHING, None)
         possible = Hold(sum(what.value for what, times in self._spoiled.items() if times < _TRIES))
-        return self._order(possible, now) if possible and not held and not board_lost else None
+        return self._order(possible, now) if possible and not held and not stay_automatic else None
 
     def _is_spoiled(self, before: _Middle, now: _Middle, held: Hold) -> bool:
         """Many webcams do not tell what their automatics have found, and are held at some other value."""
