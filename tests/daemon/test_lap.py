@@ -1,12 +1,16 @@
 """The end of the set-up's lap, in the shared footage, which is rendered by other code than the simulator."""
 
+import math
 from itertools import pairwise
 
+import cv2
 import numpy as np
 import pytest
 
 from sharkboard.runtime.motion import has_motion, thumbnail
+from sharkboard.services.setup.filming import Filming
 from sharkboard.services.setup.flow import LAP_REST_SECONDS
+from sharkboard.services.setup.hints import Hints
 from sharkboard.services.setup.lap import LapWatcher
 from sharkboard.simulator.table import SimulatedTable
 from sharkvision.calibration import load_calibration
@@ -63,6 +67,31 @@ def end_of_lap(film):
 
 def test_the_lap_ends_though_the_shark_passes_its_home_reared(shared):
     assert end_of_lap(shared / "footage/rough/room209/setup.mp4") == pytest.approx(46, abs=2)
+
+
+def test_the_lap_of_a_striped_shark_ends(shared):
+    assert end_of_lap(shared / "footage/toys/toy311/setup.mp4") == pytest.approx(40, abs=2)
+
+
+def test_a_passing_shadow_does_not_end_the_lap(shared):
+    assert end_of_lap(shared / "footage/rough/hallway/setup.mp4") == pytest.approx(46.5, abs=2)
+
+
+def test_the_board_is_learned_though_an_arm_waves_for_a_minute_before_the_lap(shared):
+    folder, filming = shared / "footage/webcam", Filming(Hints(), lambda board: board, timeout=60)
+    filming.lap, frames = LapWatcher(), VideoFile(folder / "setup.mp4").frames(5)
+    first = next(frames).image
+    for step in range(400):
+        hand = 350, round(550 - 330 * abs(math.sin(step / 9)))
+        filming.add(Frame(step / 5, cv2.line(first.copy(), (320, 540), hand, (120, 150, 205), 68)))
+    for frame in frames:
+        filming.add(Frame(80 + frame.t, frame.image))
+        if filming.lap and filming.lap.completed:
+            assert frame.t == pytest.approx(42.4, abs=1)
+            filming.lap = None
+    filming.cut()
+    filming._thread.join()
+    assert filming.outcome.track.starts == load_calibration(calibration_file(folder)).track.starts
 
 
 @pytest.mark.film

@@ -67,6 +67,13 @@ class Film:
         reduce = scaling(key.thumbnail.shape[1] / self.size[0])
         return warp(key.thumbnail, reduce @ key.pose @ np.linalg.inv(reduce), key.thumbnail.shape)
 
+    def since(self, t: float) -> "Film":
+        """Without its earlier keyframes. One that ran full stays so, since that is why it will fail."""
+        if not self.shot or len(self.keyframes) == MAX_KEYFRAMES:
+            return self
+        later = [key for key in self.shot.keyframes if key.t >= t] or self.shot.keyframes
+        return gather((), replace(self, shot=replace(self.shot, keyframes=later)))
+
 
 @dataclass
 class _Shot:

@@ -24,6 +24,7 @@ from sharkvision.learning import Film, SetupError, gather, learn
 
 FRAME_SECONDS = 0.15
 MAX_QUEUED_FRAMES = 4
+LEAD_SECONDS = 10.0  # kept from before the lap, since a hand at the switch may hide its first steps
 
 
 class Filming:
@@ -43,7 +44,7 @@ class Filming:
         self.picture: bytes | None = None
         """A JPEG of what was understood, if the learning failed."""
         self._frames: queue.Queue[Frame] = queue.Queue(MAX_QUEUED_FRAMES)
-        self._due = -math.inf
+        self._due = self._lap_began = -math.inf
         self._cut = self._dropped = False
         self._thread = threading.Thread(target=self._learn, args=(hints, save), name="learning", daemon=True)
         self._thread.start()
@@ -55,6 +56,7 @@ class Filming:
         self._due = frame.t + FRAME_SECONDS
         if lap := self.lap:
             lap.see(frame)
+            self._lap_began = lap.began
         with suppress(queue.Full):
             self._frames.put(frame, timeout=self._timeout)
 
@@ -71,7 +73,7 @@ class Filming:
 
     def _learn(self, hints: Hints, save: Callable[[Calibration], Calibration]) -> None:
         try:
-            self.film = gather(self._arriving(), self.film)
+            self.film = gather(self._arriving(), self.film).since(self._lap_began - LEAD_SECONDS)
             if self._dropped:
                 return
             calibration = learn(self.film, hints.spaces, hints.fish, hints.pointers)

@@ -1,8 +1,9 @@
 """Sees when the shark has come round, with no calibration.
 
-Each frame is held still against knocks, and compared with the first. The pixels that differ in most frames
-are the place that the shark has left: its home. The lap is complete once the shark has swept an area much
-larger than that, and its home looks as it did at first and has stopped getting more so.
+Each frame that moves is held still against knocks, and kept as a thumbnail. When the picture comes back to
+an earlier one, those between are a loop. It is a lap if the largest thing on the board made one even turn,
+and is back in its place. Any other loop, such as an arm that came and went, is forgotten. A hand that circles
+the board slowly can pass for the shark.
 
 The learning holds frames still too, but half as many, and in a thread that may lag. A lap would end late.
 """
@@ -14,15 +15,19 @@ import numpy as np
 
 from sharkboard.runtime.motion import changes, has_motion, thumbnail
 from sharkvision.frame import Array, Frame
-from sharkvision.learning.pictures import shrink
+from sharkvision.learning.pictures import disc, lit_like, median, shrink, spread
 from sharkvision.learning.stabiliser import Anchor, warp
 
 _STEADIED_SIDE = 320  # pixels; a thumbnail has too few marks to hold on to
-_MIN_MOVES = 20
-_MIN_SWEEP = 2.5  # times the shark's own area; a hand at its switch covers less
-_MIN_INSIDE = 0.5  # share of what stays changed; less is specks, or the track that the shark has just passed
-_HOME = 0.55  # share of the home that may differ when a rearing shark is back; away it is 0.7 or more
-_PAST_HOME_SECONDS = 0.5
+_MAX_KNOCK = 32  # of those pixels; a longer shift is a new aim
+_BRIGHTNESS = 110  # of every thumbnail, so that exposure does not set them apart
+_MIN_MOVES = 30  # frames of a lap; a hand that wipes the board goes round in fewer
+_MAX_MOVES = 1200  # frames: three minutes, in 40 MB
+_SAMPLES = 13  # frames of a loop in which the thing is looked for
+_ROUND = 0.85  # share of a path that is one even turn; an arm that goes to and fro has half
+_HOME = 0.6  # the largest `_gap` of a lap; a rearing shark that is back has up to 0.4
+_NEARER = 0.03  # a smaller change of the gap is noise
+_MIN_WAIT_SECONDS, _WAIT_SECONDS_PER_GAP = 0.5, 4  # for a better match: the longer, the poorer this one is
 
 
 class LapWatcher:
@@ -32,42 +37,72 @@ class LapWatcher:
         """The picture has changed shape, so the shark's home is lost."""
         self.moved_at = -math.inf
         """When a frame last showed something new."""
-        self._moves = 0
+        self.began = -math.inf
+        """When the lap began, which is known as it ends."""
         self._anchor: Anchor | None = None
         self._pose: Array = np.eye(3)
-        self._first: Array = np.empty(0)
         self._last: Array = np.empty(0)
-        self._changes: Array = np.empty(0)
-        self._nearest, self._nearest_at = 1.0, 0.0
+        self._moves: list[Frame] = []
+        """The newest first."""
+        self._best_gap, self._ends_at = _HOME, math.inf
 
     def see(self, frame: Frame) -> None:
-        small, picture = thumbnail(frame.image), shrink(frame.image, _STEADIED_SIDE)
-        if self._anchor is None:
-            self._anchor, self._first, self._last = Anchor(picture), thumbnail(picture), small
-            self._changes = np.zeros(self._first.shape[:2])
-        elif self._last.shape != small.shape:
+        small = thumbnail(frame.image)
+        if self._moves and self._last.shape != small.shape:
             self.turned = True
-            return
+        elif has_motion(small, self._last):  # In this order, a black frame is passed over.
+            self._last, self.moved_at = small, frame.t
+            self._follow(Frame(frame.t, self._steadied(shrink(frame.image, _STEADIED_SIDE))))
+        self.completed = frame.t >= self._ends_at
+
+    def _steadied(self, picture: Array) -> Array:
         # No search when that fails: it would hold up the frames on which the motor depends.
-        if (pose := self._anchor.follow(picture, self._pose)) is not None:
-            self._pose = pose
-        changed = changes(self._first, thumbnail(warp(picture, self._pose, picture.shape)))
-        if has_motion(self._last, small):
-            self._last, self._moves, self.moved_at = small, self._moves + 1, frame.t
-            self._changes += changed
-        left = self._changes > 0.6 * self._moves
-        home = _inside(left)
-        if home.sum() < _MIN_INSIDE * left.sum():  # The tail of a straight shark may reach the edge too.
-            home = left
-        if self._moves < _MIN_MOVES or not 0 < _MIN_SWEEP * home.sum() < (self._changes > 1).sum():
-            return
-        if (away := float(changed[home].mean())) < self._nearest:
-            self._nearest, self._nearest_at = away, frame.t
-        self.completed = self._nearest < _HOME and frame.t - self._nearest_at >= _PAST_HOME_SECONDS
+        pose = self._anchor.follow(picture, self._pose) if self._anchor else None
+        if pose is None or np.abs(pose[:2, 2]).max() > _MAX_KNOCK:
+            self._anchor, pose = Anchor(picture), np.eye(3)
+        self._pose = pose
+        steadied = thumbnail(warp(picture, pose, picture.shape))
+        return cv2.convertScaleAbs(steadied, alpha=_BRIGHTNESS / (steadied.mean() + 1))
+
+    def _follow(self, now: Frame) -> None:
+        self._moves = [now, *self._moves[:_MAX_MOVES]]
+        loop = _loop(self._moves)
+        gap = _gap(loop) if len(loop) > _MIN_MOVES else 1
+        if gap < self._best_gap - _NEARER:
+            self._best_gap, self.began = gap, loop[-1].t
+            self._ends_at = now.t + max(_MIN_WAIT_SECONDS, gap * _WAIT_SECONDS_PER_GAP)
+        elif gap > _HOME and not has_motion(now.image, loop[-1].image):
+            del self._moves[1 : len(loop)]
 
 
-def _inside(mask: Array) -> Array:
-    """Without what reaches the edge of the picture, as a person does."""
-    _, labels = cv2.connectedComponents(mask.astype(np.uint8))
-    edge = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
-    return np.asarray(mask & ~np.isin(labels, edge))
+def _loop(moves: list[Frame]) -> list[Frame]:
+    """From the newest frame back to the one that is most like it, beside those between."""
+    apart = np.array([cv2.norm(old.image, moves[0].image, cv2.NORM_L1) for old in moves])
+    return moves[: int(np.argmax(np.maximum.accumulate(apart) - apart)) + 1]
+
+
+def _gap(loop: list[Frame]) -> float:
+    """How far a thing that went round is from its place at the loop's other end: 0 in it, 1 clear of it."""
+    now, *between, then = (frame.image for frame in spread(loop, _SAMPLES + 1))
+    empty = median([now, *between])
+    things = [_largest(changes(empty, picture)) for picture in (now, *between)]
+    if not _is_one_turn([complex(*np.argwhere(thing).mean(axis=0)) for thing in things]):
+        return 1
+    from_then, from_empty = (
+        cv2.norm(lit_like(now, other), now, cv2.NORM_L1, things[0]) + 1 for other in (then, empty)
+    )
+    return from_then / from_empty
+
+
+def _is_one_turn(path: list[complex]) -> bool:
+    """An even turn, either way, is the lowest frequency of a path in the complex plane."""
+    power = np.abs(np.fft.fft(path)[1:]) ** 2
+    return bool(max(power[0], power[-1]) > _ROUND * (power.sum() + 1))
+
+
+def _largest(mask: Array) -> Array:
+    """Its largest solid patch. One that reaches the edge of the picture, as a person does, counts less."""
+    _, labels = cv2.connectedComponents(cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, disc(3)))
+    sizes = np.bincount(labels.ravel(), labels.ravel() > 0)
+    sizes[np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])] /= 3
+    return np.asarray(labels == sizes.argmax(), np.uint8)
