@@ -458,3 +458,11 @@ def test_a_fish_that_is_taken_from_under_a_standing_shark_is_soon_found_where_it
     for each in film(place, mouth=stops_at(2.3), seconds=12.7):
         scene.see(each)
     assert "red" in scene.fish
+
+
+def test_a_fish_that_is_first_seen_sliding_into_place_at_the_lip_is_placed_where_it_stays():
+    scene = Scene(TRACK)
+    for each in film(lambda t: 5.35 if t == 0 else 5.5, mouth=lambda t: 5.05, seconds=2):
+        scene.see(each)
+    (spot,) = scene.shoal.filters["red"].paths.spots.all
+    assert spot.piece.place == pytest.approx(5.5, abs=0.05)
