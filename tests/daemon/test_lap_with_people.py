@@ -56,3 +56,24 @@ def test_a_shark_that_is_pushed_back_from_half_way_has_not_been_round():
     for number, step in enumerate([*range(STEPS // 2), *range(STEPS // 2, 0, -1), *[0] * 20]):
         watcher.see(Frame(number / 4, table(step / STEPS)))
     assert not watcher.completed
+
+
+def lap_with(change):
+    watcher = LapWatcher()
+    for step in range(3 * STEPS):
+        watcher.see(Frame(step / 4, change(step, table(step / STEPS))))
+        if watcher.completed:
+            return step / STEPS, watcher.began
+    return None
+
+
+def test_a_flash_does_not_undo_the_correction_for_a_knock():
+    def change(step, image):
+        return np.full_like(image, 255) if step == 30 else np.roll(image, 4 * (step > 20), axis=(0, 1))
+
+    assert lap_with(change) == pytest.approx((1.02, 0), abs=0.04)
+
+
+def test_a_new_aim_in_mid_lap_keeps_the_opening_which_shows_the_start_line():
+    laps, began = lap_with(lambda step, image: np.roll(image, 40 * (step > 25), axis=1))
+    assert (1 < laps < 2, began) == (True, 0)

@@ -24,7 +24,6 @@ from sharkvision.learning import Film, SetupError, gather, learn
 
 FRAME_SECONDS = 0.15
 MAX_QUEUED_FRAMES = 4
-LEAD_SECONDS = 10.0  # kept from before the lap, since a hand at the switch may hide its first steps
 
 
 class Filming:
@@ -73,7 +72,7 @@ class Filming:
 
     def _learn(self, hints: Hints, save: Callable[[Calibration], Calibration]) -> None:
         try:
-            self.film = gather(self._arriving(), self.film).since(self._lap_began - LEAD_SECONDS)
+            self.film = gather(self._arriving(), self.film).since(self._lap_began)
             if self._dropped:
                 return
             calibration = learn(self.film, hints.spaces, hints.fish, hints.pointers)

@@ -20,6 +20,7 @@ from sharkvision.learning.stabiliser import Anchor, warp
 
 _STEADIED_SIDE = 320  # pixels; a thumbnail has too few marks to hold on to
 _MAX_KNOCK = 32  # of those pixels; a longer shift is a new aim
+_MAX_MISSES = 4  # frames running that cannot be held still; more are a new aim too
 _BRIGHTNESS = 110  # of every thumbnail, so that exposure does not set them apart
 _MIN_MOVES = 30  # frames of a lap; a hand that wipes the board goes round in fewer
 _MAX_MOVES = 1200  # frames: three minutes, in 40 MB
@@ -38,9 +39,10 @@ class LapWatcher:
         self.moved_at = -math.inf
         """When a frame last showed something new."""
         self.began = -math.inf
-        """When the lap began, which is known as it ends."""
+        """Once the lap is seen: until when the picture kept coming back to how it opened."""
         self._anchor: Anchor | None = None
         self._pose: Array = np.eye(3)
+        self._misses = _MAX_MISSES
         self._last: Array = np.empty(0)
         self._moves: list[Frame] = []
         """The newest first."""
@@ -58,10 +60,13 @@ class LapWatcher:
     def _steadied(self, picture: Array) -> Array:
         # No search when that fails: it would hold up the frames on which the motor depends.
         pose = self._anchor.follow(picture, self._pose) if self._anchor else None
-        if pose is None or np.abs(pose[:2, 2]).max() > _MAX_KNOCK:
-            self._anchor, pose = Anchor(picture), np.eye(3)
-        self._pose = pose
-        steadied = thumbnail(warp(picture, pose, picture.shape))
+        if pose is not None and np.abs(pose[:2, 2]).max() <= _MAX_KNOCK:
+            self._pose, self._misses = pose, 0
+        elif self._misses < _MAX_MISSES:
+            self._misses += 1
+        else:
+            self._anchor, self._pose = Anchor(picture), np.eye(3)
+        steadied = thumbnail(warp(picture, self._pose, picture.shape))
         return cv2.convertScaleAbs(steadied, alpha=_BRIGHTNESS / (steadied.mean() + 1))
 
     def _follow(self, now: Frame) -> None:
@@ -69,7 +74,7 @@ class LapWatcher:
         loop = _loop(self._moves)
         gap = _gap(loop) if len(loop) > _MIN_MOVES else 1
         if gap < self._best_gap - _NEARER:
-            self._best_gap, self.began = gap, loop[-1].t
+            self._best_gap, self.began = gap, self._moves[-1].t
             self._ends_at = now.t + max(_MIN_WAIT_SECONDS, gap * _WAIT_SECONDS_PER_GAP)
         elif gap > _HOME and not has_motion(now.image, loop[-1].image):
             del self._moves[1 : len(loop)]
@@ -103,6 +108,6 @@ def _is_one_turn(path: list[complex]) -> bool:
 def _largest(mask: Array) -> Array:
     """Its largest solid patch. One that reaches the edge of the picture, as a person does, counts less."""
     _, labels = cv2.connectedComponents(cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, disc(3)))
-    sizes = np.bincount(labels.ravel(), labels.ravel() > 0)
+    sizes = np.bincount(labels.ravel(), labels.ravel() > 0).astype(float)
     sizes[np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])] /= 3
     return np.asarray(labels == sizes.argmax(), np.uint8)
