@@ -3,7 +3,7 @@
 Each frame that moves is held still against knocks, and kept as a thumbnail. When the picture comes back to
 an earlier one, those between are a loop. It is a lap if the largest thing on the board made one even turn,
 and is back in its place. Any other loop, such as an arm that came and went, is forgotten. A hand that circles
-the board slowly can pass for the shark.
+the board slowly can pass for the shark. An arm that is larger than the shark and lingers can cost a lap.
 
 The learning holds frames still too, but half as many, and in a thread that may lag. A lap would end late.
 """
