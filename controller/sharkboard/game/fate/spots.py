@@ -275,10 +275,10 @@ class Spots:
         possible = spot.last_sight.margin > 0 and spot.likeness > LIKELY_PIECE / 2
         pushed = possible and ahead > slack and -0.2 < spot.covered < 1 + ahead
         spot.creep = 0.9 * spot.creep + (pushed and not spot.patch.person)
-        in_the_open = not spot.at_lip and (spot.patch.shark + spot.patch.person == 0 or spot.clear_looks < 3)
+        unhidden = not spot.at_lip and (spot.patch.shark + spot.patch.person == 0 or spot.clear_looks < 3)
         just_put_down = spot.clear_looks < 4 and spot.last_sight.clear and piece.showing > 0.95
         if pushed:
             spot.covered, spot.piece = spot.covered - ahead, piece
-        elif in_the_open or just_put_down:
+        elif unhidden or just_put_down:
             place, lane = piece.place - ahead / 2 * piece.length, (spot.piece.lane + piece.lane) / 2
             spot.piece = replace(piece, place=place % self._track.spaces, lane=lane)
