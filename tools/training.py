@@ -28,6 +28,7 @@ BATCH = 24
 RATE, WEIGHT_DECAY, WARM_UP = 0.014, 0.03, 100
 REPORT_EVERY = 5  # rounds
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+BFLOAT16 = DEVICE == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16", False)
 
 Invent = Callable[[Generator, Stock], tuple[Array, Array]]
 """Makes the planes of one example, and their truth."""
@@ -127,7 +128,7 @@ def fit(
         for each in optimisers
     ]
     for step, (planes, truth) in enumerate(examples, 1):
-        with torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda"):
+        with torch.autocast(DEVICE, torch.bfloat16, enabled=BFLOAT16):
             answer = network(planes.to(torch.float32, memory_format=torch.channels_last))
         loss = losses(answer.float().contiguous(), truth.float())
         network.zero_grad()

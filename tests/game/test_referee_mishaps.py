@@ -303,10 +303,7 @@ def test_r12_the_jitter_of_a_shark_that_stands_just_short_of_the_tip_eats_nothin
     assert not first(Eaten, calls_of(with_measured_speed(sightings)))
 
 
-@pytest.mark.parametrize(
-    "wavers",
-    [True, pytest.param(False, marks=false_eat("a steady mouth is trusted at its first look past the tip"))],
-)
+@pytest.mark.parametrize("wavers", [True, False])
 def test_r12_a_shark_that_seems_to_pass_the_tip_as_it_halts_eats_nothing(wavers):
     def mouth(t):
         looks_since = math.floor((t - when(0.95)) * 7.5)
@@ -466,3 +463,12 @@ def test_a_fish_that_is_first_seen_sliding_into_place_at_the_lip_is_placed_where
         scene.see(each)
     (spot,) = scene.shoal.filters["red"].paths.spots.all
     assert spot.piece.place == pytest.approx(5.5, abs=0.05)
+
+
+@pytest.mark.parametrize("to", [6.5, 9.5, 10.5, 14.5])
+@pytest.mark.parametrize("covered", [-0.3, 0.3, 0.6, 0.7])
+def test_a_fish_that_is_flicked_away_by_an_unseen_hand_is_soon_found_and_not_eaten(covered, to):
+    lifted = when(covered)
+    calls = calls_of(film(moved(lifted, lifted + 0.4, to), seconds=lifted + 1.4))
+    assert first(Moved, calls).steps == to - 5.5
+    assert not first(Eaten, calls)

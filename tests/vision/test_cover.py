@@ -6,6 +6,7 @@ import pytest
 from sharkvision.board import cover
 from sharkvision.board.segmentation import CELL
 from sharkvision.geometry import COLUMNS
+from sharkvision.shark.paint import Paint
 
 STRIP = np.full((56, COLUMNS, 3), 100, np.uint8)
 STRIP[20:22, 200:202] = 255
@@ -22,7 +23,7 @@ def strengths(monkeypatch, answers):
         return maps
 
     monkeypatch.setattr(cover, "run_network", network)
-    segmenter = cover.StripSegmenter(STRIP, np.zeros(3))
+    segmenter = cover.StripSegmenter(STRIP, Paint())
     return [round(float(segmenter.segment(STRIP).centres.max()), 2) for _ in range(6)]
 
 

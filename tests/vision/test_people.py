@@ -10,8 +10,9 @@ from sharkboard.simulator.limbs import Limb
 from sharkboard.simulator.table import SimulatedTable
 from sharkvision.board.light import Light
 from sharkvision.board.people import find_people, is_touched
-from sharkvision.board.segmentation import Segmenter
+from sharkvision.board.segmentation import segment
 from sharkvision.observer import Observer
+from sharkvision.shark.paint import Paint
 from tests.vision.table import calibration
 
 
@@ -54,7 +55,7 @@ def test_a_hand_that_lies_there_from_the_first_frame_is_a_hand():
 
 
 SIZE = 200  # at which a hand is as wide as on the strip
-BLUE_SHARK = (150, 100, 70)
+BLUE_SHARK = Paint(np.array([(150, 100, 70)], np.uint8))
 # Model-labelled. The first frame of each run is empty. In the frames not named there is at most a shadow.
 GO_BOARD = [
     ("bare-arm", range(2, 9), {4, 5, 6}),
@@ -87,9 +88,10 @@ def test_real_arms_are_found_and_no_shadow_or_change_of_exposure(shared, folder,
     paths = {int(re.findall(r"\d+", path.stem)[-1]): str(path) for path in files}
     full = cv2.imread(paths[run[0]])
     empty = in_register(full, full)
-    light, segmenter, board, found = Light(empty), Segmenter(empty, BLUE_SHARK), None, set()
+    light, board, found = Light(empty), None, set()
     for number in run[1:]:
-        segments = segmenter.segment(light.correct(in_register(cv2.imread(paths[number]), full), board))
+        picture = light.correct(in_register(cv2.imread(paths[number]), full), board)
+        segments = segment(picture, empty, BLUE_SHARK)
         board = segments.board
         if np.any(find_people(segments)):
             found.add(number)

@@ -36,10 +36,10 @@ FAMILIES = [
     ),
 ]
 """Scores, and what they may depend on. Given everything, they learn to tell the recorded tables apart."""
-UNITS = 8
+UNITS = 16
 FIRST_ROUNDS = ((4, 150), (2, 300))
 """For each rough round: that every n-th game is used, and the number of steps."""
-STEPS, FITS = 1400, 3
+STEPS, FITS = 2800, 3
 """The last round is the mean of several fits, since each errs in a way of its own."""
 BATCH, RATE = 160, 0.02
 SHRINKAGE = 1e-5

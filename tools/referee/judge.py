@@ -61,15 +61,15 @@ def referee(recording: Recording, weights: Weights, reliability: Reliability) ->
 
 
 def weights_by_table(games: list[Recording]) -> dict[str, Weights]:
-    """For each table, a fit without it. The shipped weights only choose which links the fit looks at."""
-    from tools.referee.fit import examples_of, fit  # PyTorch is needed for nothing else here.
+    """For each table, one fit without it. The shipped weights only choose which links the fit looks at."""
+    from tools.referee.fit import STEPS, examples_of, train  # Only this needs PyTorch.
 
     tables = sorted({game.table for game in games})
     examples = {table: examples_of((g for g in games if g.table == table), fitted()) for table in tables}
     weights: dict[str, Weights] = {}
     for left_out in (tables[first::FOLDS] for first in range(FOLDS)):
         others = [each for table in tables if table not in left_out for each in examples[table]]
-        weights |= dict.fromkeys(left_out, fit(others))
+        weights |= dict.fromkeys(left_out, train(others, STEPS))
     return weights
 
 

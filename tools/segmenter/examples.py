@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from sharkvision.frame import Array
+from sharkvision.shark.paint import Paint
 from tools.segmenter import prints, sprites
 from tools.segmenter.prints import any_colour, bgr, skin_colour, smooth_noise, toy_colour
 
@@ -25,7 +26,7 @@ _Y, _X = np.mgrid[:ROWS, :COLUMNS].astype(np.float32)
 class Example:
     seen: Array
     empty: Array
-    shark_colour: Array
+    paint: Paint
     classes: Array
     """The share of each cell of 2 × 2 pixels that is board, piece, shark and person."""
     pieces: Array
@@ -70,12 +71,6 @@ def _placed(
     return cv2.remap(sprite, x.astype(np.float32), y.astype(np.float32), cv2.INTER_LINEAR)
 
 
-def _usual_colour(sprite: Array, main: Array, second: Array) -> Array:
-    """As a calibration would learn it."""
-    some = sprite[::8, ::8]
-    return np.median(some[some[..., 3] > 0.5, :3] @ np.array([main, second, (1, 1, 1)]), axis=0)
-
-
 class Stage:
     """Builds one example from the board upwards."""
 
@@ -113,7 +108,10 @@ class Stage:
         if nose is not None:
             if random.random() < 0.2:  # a hand snatches a fish from under the raised head
                 self._add_person(nose + random.normal(0, (5, 14)), anywhere=True)
+            nose[0] += u(0, 110) * (random.random() < 0.35)
             self._add_shark(shark, nose, *paints)
+            if random.random() < 0.15:  # a hand pushes it, or works its switch
+                self._add_person(nose + random.normal((-45, 0), (20, 16)), anywhere=True)
         for _ in range(random.choice([0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 3])):
             near = (
                 self._pick(school)[0] if school and random.random() < 0.6 else u((0, -8), (COLUMNS, ROWS + 8))
@@ -126,16 +124,27 @@ class Stage:
             self._picture * np.float32(light * np.exp(random.normal(0, 0.04, 3) + random.normal(0, 0.13)))
         )
         classes = [cv2.resize(each, None, fx=0.5, fy=0.5) for each in self._classes]
-        learned = 255 * self._faded(_usual_colour(shark, *paints) * light) * np.exp(random.normal(0, 0.05, 3))
-        if random.random() < 0.04:  # as in a set-up, before the shark is known
-            learned = np.full(3, 128)
         return Example(
             seen,
             self._film(empty * np.float32(light), still=True),
-            learned.clip(0, 255).astype(np.float32),
+            self._learned_paint(shark, *paints, light) if random.random() < 0.93 else Paint(),
             np.array(classes),
             self._piece_truth(),
         )
+
+    def _learned_paint(self, sprite: Array, main: Array, second: Array, light: Array) -> Paint:
+        """As a set-up learns it: blurred, in other light, with some board, and without the open jaw."""
+        random, u = self._random, self._random.uniform
+        small = cv2.GaussianBlur(sprite[::4, ::4], (0, 0), u(0.4, 1.2))
+        parts = small[small[..., 3] > 0.9]
+        # How much of the gums and of the pale belly shows depends on the gape and on the side.
+        worth = np.exp(parts[:, 1] * u(-8, 1) + parts[:, 2] * u(-3, 2))
+        parts = random.choice(parts, 400, p=worth / worth.sum())
+        colours = parts[:, :3] @ np.array([main, second, (1, 1, 1)]) / parts[:, 3:]
+        board = random.choice(self._print.reshape(-1, 3), round(random.choice([0, 0, 2, 8, 40])))
+        colours = self._faded(np.vstack([colours, board])) * light
+        colours *= np.exp(random.normal(0, 0.05, 3) + random.normal(0, 0.07, (len(colours), 1)))
+        return Paint((255 * colours).clip(0, 255).astype(np.uint8))
 
     def _pick(self, things: Sequence[T]) -> T:
         return things[int(self._random.integers(len(things)))]
@@ -230,9 +239,8 @@ class Stage:
 
     def _add_shark(self, sprite: Array, nose: Array, main: Array, second: Array) -> None:
         random, u = self._random, self._random.uniform
-        nose = nose + np.array([u(0, 80) * (random.random() < 0.3), 0])
         curvature = random.choice([0, u(0, 1 / 80)])
-        layer = _placed(sprite, (230, 100), nose, random.normal(-0.1, 0.25), u(0.48, 0.85), curvature)
+        layer = _placed(sprite, (230, 100), nose, random.normal(-0.1, 0.25), u(0.48, 0.9), curvature)
         self._put(layer, SHARK, main, second, height=u(10, 30))
 
     def _add_person(self, place: Array, *, anywhere: bool = False) -> None:

@@ -27,7 +27,7 @@ def measure(path: Path, count: int = EXAMPLES) -> dict[str, float]:
     both, either = np.zeros(4), np.zeros(4)
     for _ in range(count):
         example = Stage(random, stock).example()
-        network.setInput(features(example.seen, example.empty, example.shark_colour)[None])
+        network.setInput(features(example.seen, example.empty, example.paint)[None])
         maps = network.forward()[0]
         rows, columns = np.nonzero(maps[4] >= np.maximum(cv2.dilate(maps[4], np.ones((3, 5))), PEAK))
         peaks = np.column_stack([columns, rows]) * CELL + 0.5

@@ -163,16 +163,18 @@ def _lower_jaw(random: Generator, sprite: Sprite, body: Array, along: Array) -> 
 
 
 def _paint_job(random: Generator, sprite: Sprite, stations: Array) -> None:
-    """A snout, flanks, a saddle, stripes or spots. `stations` are x, y and half width, from tail to nose."""
+    """Pale parts, a saddle, stripes or spots. `stations` are x, y and half width, from tail to nose."""
     u, (y, x) = random.uniform, np.indices(sprite.pixels.shape[:2], np.float32)
     middle, half = (np.interp(x[0], stations[:, 0], stations[:, column]) for column in (1, 2))
     sideways, back = np.abs(y - middle - random.normal(0, 6)), 230 - x
     pale, dark = np.array(WHITE) * u(0.6, 1), np.array(MAIN) * u(0.05, 0.5)
-    style = random.choice(["snout", "flanks", "saddle", "stripes", "spots"], p=[0.3, 0.2, 0.1, 0.3, 0.1])
+    style = random.choice(["snout", "flanks", "belly", "saddle", "stripes", "spots"])
     if style == "snout":
         depth, paint = u(10, 45) - back + u(-0.2, 0.4) * sideways, pale
     elif style == "flanks":
         depth, paint = sideways - half * u(0.3, 0.8), pale
+    elif style == "belly":  # it shows all round the head
+        depth, paint = np.maximum(sideways - half * u(0.4, 0.8), u(8, 35) - back), pale
     elif style == "saddle":
         depth, paint = np.minimum(half * u(0.4, 1.2) - sideways, u(25, 60) - np.abs(back - u(60, 110))), dark
     elif style == "stripes":

@@ -29,8 +29,9 @@ class Network(nn.Module):
         super().__init__()
         self.down_2 = nn.Sequential(layer(PLANES, 16, 4, stride=2, padding=1), layer(16, 16, padding=1))
         self.down_4 = layer(16, 32, stride=2, padding=1)
-        self.down_8 = layer(32, 32, stride=2, padding=1)
-        self.context = nn.Sequential(*(layer(32, 32, padding=gap, dilation=gap) for gap in (1, 2)))
+        self.down_8 = layer(32, 48, stride=2, padding=1)
+        self.context = nn.ModuleList(layer(48, 48, padding=gap, dilation=gap) for gap in (1, 2))
+        self.up_8 = layer(48, 32, 1)
         self.up_4 = nn.Sequential(layer(32, 32, padding=1), layer(32, 16, 1))
         self.up_2 = nn.Sequential(layer(16, 16, padding=1), nn.Conv2d(16, NEAR_PEAK, 1))
         self.up_2[-1].bias.data[CENTRES] = -4
@@ -39,7 +40,9 @@ class Network(nn.Module):
         half = self.down_2(planes)
         quarter = self.down_4(half)
         eighth = self.down_8(quarter)
-        quarter = self.up_4(quarter + functional.interpolate(eighth + self.context(eighth), scale_factor=2.0))
+        for wider in self.context:
+            eighth = eighth + wider(eighth)
+        quarter = self.up_4(quarter + functional.interpolate(self.up_8(eighth), scale_factor=2.0))
         return self.up_2(half + functional.interpolate(quarter, scale_factor=2.0))
 
 
@@ -57,7 +60,7 @@ class Published(nn.Module):
 
 def invent(random: Generator, stock: Stock) -> tuple[Array, Array]:
     example = Stage(random, stock).example()
-    return features(example.seen, example.empty, example.shark_colour), targets(example)
+    return features(example.seen, example.empty, example.paint), targets(example)
 
 
 def targets(example: Example) -> Array:
@@ -100,7 +103,7 @@ def losses(answer: Tensor, truth: Tensor) -> Tensor:
 
 
 def main() -> None:
-    arguments, network = parse_arguments(__doc__, rounds=100, steps=450), Network()
+    arguments, network = parse_arguments(__doc__, rounds=140, steps=450), Network()
     fit(network, batches(invent, vary, arguments), losses, arguments)
     export(Published(network), (1, PLANES, ROWS, COLUMNS), {2: "rows", 3: "columns"}, arguments.out)
 

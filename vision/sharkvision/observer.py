@@ -11,7 +11,7 @@ from sharkvision.board.people import find_people, is_touched
 from sharkvision.board.segmentation import BLOCK, CELL, Segments
 from sharkvision.board.tracker import BRIDGE_SECONDS, BoardTracker, Strip
 from sharkvision.calibration import Calibration
-from sharkvision.calibration.templates import usual_colour
+from sharkvision.calibration.templates import body_pixels
 from sharkvision.dice.reader import DiceReader
 from sharkvision.fish.detector import FishDetector
 from sharkvision.frame import Array, Frame
@@ -41,8 +41,7 @@ class Observer:
         self.calibration = calibration
         self._board = BoardTracker(calibration)
         self._light = Light(calibration.empty_strip)
-        self._segmenter = StripSegmenter(calibration.empty_strip, usual_colour(calibration.ring_sides))
-        self._paint = Paint(calibration)
+        self._segmenter = StripSegmenter(calibration.empty_strip, Paint(body_pixels(calibration.ring_sides)))
         self._fish_detector = FishDetector(calibration)
         self._survey, self._turn = Survey(calibration), 0.0
         self.shark = SharkTracker(SharkDetector(calibration))
@@ -73,7 +72,7 @@ class Observer:
             return Sighting(frame.t, flaw=flaw)
         if self._last is None or not 0 <= frame.t - self._last.t <= GAP_SECONDS:
             self._segmenter.forget()
-        segments = self._paint.mend(strip.picture, self._segmenter.segment(strip.picture))
+        segments = self._segmenter.segment(strip.picture)
         self._bare, self._with_board = segments.board, frame.image
         self._last = replace(self._measure(strip, segments, frame.t), dice=self._read_dice(frame))
         return self._last
@@ -117,6 +116,7 @@ class Observer:
             (nose + calibration.tail) * spaces,
             self.shark.seen,
             touched=is_touched(people, near_shark, int(column + nose) // CELL - body, body),
+            gape=self.shark.gape * spaces,
         )
         return Sighting(
             t,

@@ -50,7 +50,7 @@ class Track:
 @dataclass(frozen=True, slots=True)
 class Shark:
     mouth: float
-    """The front of the closed mouth, as seen from straight above."""
+    """The front of the mouth, as seen from straight above."""
     speed: float
     """Spaces a second, over the last STRIDE_SECONDS. Near zero when it has stood for that long."""
     length: float
@@ -59,6 +59,13 @@ class Shark:
     """False while it is hidden: `mouth` is then carried on at its last speed."""
     touched: bool = False
     """A hand is on it, or so near that it may be."""
+    gape: float = 0.0
+    """Spaces by which an open jaw has drawn `mouth` back."""
+
+    @property
+    def lip(self) -> float:
+        """The front of the shut mouth, by which the rules go. It can lie a little past a whole lap."""
+        return self.mouth + self.gape
 
 
 class Speedometer:

@@ -19,8 +19,8 @@ from sharkvision.sighting import Patch, Piece, View
 FISH_HEIGHT = 0.2
 """As a share of the shark's height."""
 USUAL_FISH_LENGTH = 0.16
-"""Board units. The length that a set-up learns errs about as much as editions differ, so both count."""
-LIP_LEANS_OUT = 4
+"""Board units. The length that a set-up learns can err, so the usual one counts too."""
+LIP_LEANS_OUT = 5
 """Rows. The lip is above the board, so a camera over the pivot sees it further out than it is."""
 _FOOTPRINT = RADIUS // CELL
 """Cells from the middle of a fish to its edge."""
@@ -39,7 +39,7 @@ class Survey:
         slant = [FISH_HEIGHT * between_sides(each - each.mean(), np.arange(COLUMNS)) for each in leans]
         self._slant: list[list[float]] = np.transpose(slant).tolist()
         """For each column of the set-up's strip: the rows and columns by which slant carries a fish."""
-        length = (calibration.fish_size[0] + 2 * USUAL_FISH_LENGTH) / 3
+        length = (2 * calibration.fish_size[0] + USUAL_FISH_LENGTH) / 3
         self._lengths: list[float] = (length / PIXEL / calibration.ring.radii).tolist()
         lip = np.pad(calibration.mouth, (0, LIP_LEANS_OUT), "edge")[LIP_LEANS_OUT:]
         self._setbacks: list[float] = (calibration.mouth.max() - lip).tolist()

@@ -34,12 +34,14 @@ ASK_AFTER_SECONDS = 2.0
 REACQUIRE_SECONDS = 0.6
 """After a gap in the frames, the fish that are in view have been found by then."""
 MIN_SHARPNESS = 0.1
-STEADY_LOOKS, STANDING_SPEED, WELL_COVERED, CLOSE_CALL_LOOKS = 7, 0.15, 1.25, 8
-"""The mouth's place jitters. One look past the fish's tip is enough if the shark swims, and is well past or
-has come on in several looks running. Otherwise it takes many."""
+STEADY_LOOKS, STANDING_SPEED, WELL_COVERED, CLOSE_CALL_LOOKS = 14, 0.15, 1.25, 8
+"""The mouth's place jitters. If the shark swims, one look well past the fish's tip is enough. So are two
+just past it, if it has come on for longer than a step lasts. Otherwise it takes many."""
 BLURRED, CHOMP_LOOKS = 0.5, 15
 """It takes many in a blurred picture too, and after a push, when the fish may show only at a chomp
 within so many looks."""
+LIP_SECONDS = 1.0
+"""If people hid what may have been a push, the lip must be seen empty for so long."""
 LIFT_SECONDS = 0.3  # fingers hide a fish about this long before they lift it
 STRANGER_SECONDS = 3.0  # longer than dice lie on the board
 
@@ -66,8 +68,10 @@ class _FishJudge:
         self._plain_view = 0.0
         """Seconds since then in which nobody hid where it could be."""
         self._covered_when_seen = self._covered_when_lifted = 0.0
-        self._seen_at = self._empty_at = self._gap_ended = -math.inf
+        self._seen_at = self._empty_at = self._gap_ended = self._push_hidden_at = -math.inf
         self._hand_came = self._hand_stays = self._passed_in_gap = False
+        self._maybe_pushed = False
+        """Since it was last in sight."""
         self._maybe_held = False
         """People have hidden the way ever since the mouth came to a space where it may stand unseen."""
 
@@ -110,6 +114,10 @@ class _FishJudge:
         self._passed_in_gap &= self._seen_at < self._gap_ended
         self._hand_came |= home.hand_near and home.covered < 1
         self._hand_stays = home.reached and (home.covered < 2 or self._hand_stays)
+        self._maybe_pushed |= self._fish.shares.get(self._fish.paths.lip, 0) > SUSPECTED
+        self._maybe_pushed &= home.covered < DEEP and not self._fish.in_sight
+        if self._maybe_pushed and home.tip.person > 0.5:
+            self._push_hidden_at = t
         spot = self._fish.bitten_at
         put_down_unseen = spot is not None and spot.kind == "space"
         self._maybe_held = self._fish.way_hidden and (self._maybe_held or put_down_unseen)
@@ -145,9 +153,9 @@ class _FishJudge:
         bite.waited += min(look.seconds, GAP_SECONDS) / (3 if slowly else 1)
         if t - self._gap_ended < REACQUIRE_SECONDS + look.seconds:  # Waiting sheds no light on a gap.
             bite.ask_by = min(bite.ask_by, self._gap_ended + REACQUIRE_SECONDS)
-        # Once the players have been asked about a hand, only a new sight of the fish can settle it.
+        # Once the players have been asked about a hand, the risk that is taken no longer grows.
         left_to_players = bite.call and self._hand_came and self._seen_at < bite.call.t
-        if self._is_sure(look) and not left_to_players:
+        if self._is_sure(look) and not (left_to_players and fish.eaten < 1 - RISK_AT_ONCE):
             confidence = round(fish.eaten, 3)
             bite.call = Eaten(t, self._colour, bite.covered_at, "referee", confidence, t, self._why_eaten())
         elif bite.call is None and (bite.waited >= ASK_AFTER_SECONDS or t >= bite.ask_by):
@@ -164,13 +172,14 @@ class _FishJudge:
         spot = self._fish.bitten_at
         if spot is None or self._hand_stays or self._maybe_held or self._fish.turning_up:
             return False
+        if look.sighting.t - self._push_hidden_at < LIP_SECONDS:
+            return False
         well_past, steady = spot.covered > WELL_COVERED, look.advances >= STEADY_LOOKS
         if spot.likeness > LIKELY_PIECE and spot.patch.shark < 0.25 and not (well_past and steady):
             return False  # It shows in the open. The slant may do that, but so may a misplaced mouth.
         swims_over = look.shark.speed > STANDING_SPEED and (well_past or steady)
         may_reappear = (spot.creep > 0 and -spot.run < CHOMP_LOOKS) or look.sighting.sharpness < BLURRED
-        at_once = swims_over and not may_reappear
-        looks_needed = 1 if at_once else CLOSE_CALL_LOOKS
+        looks_needed = CLOSE_CALL_LOOKS if may_reappear or not swims_over else 1 if well_past else 2
         # Waiting shows whether a hand has the fish, but not whether a resting mouth is past its tip.
         waited = min(self._plain_view / PLAIN_VIEW_SECONDS, 1) * well_past
         risk = RISK_AT_ONCE + (MAX_RISK - RISK_AT_ONCE) * waited

@@ -6,6 +6,7 @@ import numpy as np
 from sharkvision.board.segmentation import BLOCK, CELL, Segments, run_network
 from sharkvision.frame import Array
 from sharkvision.geometry import COLUMNS
+from sharkvision.shark.paint import Paint
 
 CHANGED = 7
 """Levels out of 255, in the mean of a few pixels: above the noise of a dim room, below a fish on water."""
@@ -20,8 +21,8 @@ _MEAN = np.full((1, 3), 1 / 3, np.float32)
 
 
 class StripSegmenter:
-    def __init__(self, empty: Array, shark_colour: Array) -> None:
-        self._empty, self._shark_colour = empty, shark_colour
+    def __init__(self, empty: Array, paint: Paint) -> None:
+        self._empty, self._paint = empty, paint
         self._maps = np.empty(0)
         self._segmented: Array | None = None
         """In small, what each part of the strip looked like when it was last segmented."""
@@ -65,11 +66,11 @@ class StripSegmenter:
         )
         rows, columns = seen.shape[:2]
         if rows >= _MIN_ROWS:
-            return run_network(seen, empty, self._shark_colour)
+            return run_network(seen, empty, self._paint)
         seen, empty = (
             cv2.resize(each, (columns, _MIN_ROWS), interpolation=cv2.INTER_CUBIC) for each in (seen, empty)
         )
-        maps = run_network(seen, empty, self._shark_colour)
+        maps = run_network(seen, empty, self._paint)
         Segments.of(maps).offsets[0] *= rows / _MIN_ROWS
         # Where the middle of each of the strip's cells lies among the stretched ones.
         places = (np.arange(rows // CELL) + 0.5) * _MIN_ROWS / rows - 0.5

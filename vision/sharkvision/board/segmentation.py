@@ -9,10 +9,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike
 
 from sharkvision.board.networks import LEVELS, load_network
 from sharkvision.frame import Array
+from sharkvision.shark.paint import Paint
 
 NETWORK = Path(__file__).with_name("segmenter.onnx")
 CELL = 2
@@ -21,8 +21,8 @@ BLOCK = 8
 """Fixed by the network: a picture's sides are multiples of this many pixels."""
 RADIUS = 5
 """Pixels of the strip: half a fish's width, within which there is room for only one."""
-PLANES = 8
-"""Fixed by the network: three colours, their change, and the hue and shade beside the shark's."""
+PLANES = 7
+"""Fixed by the network: three colours, their change, and the likeness to the shark's paint."""
 _AROUND_PEAK = np.ones((3, RADIUS), np.uint8)
 
 
@@ -53,18 +53,15 @@ class Segments:
         return np.divmod(np.flatnonzero(self.centres >= np.maximum(highest, min_height)), highest.shape[1])
 
 
-class Segmenter:
-    def __init__(self, empty: Array, shark_colour: ArrayLike | None = None) -> None:
-        """In `empty` a fish would be about 12 pixels long. Without a colour, the shark is taken as grey."""
-        self._empty = empty
-        self._shark_colour = np.full(3, 128) if shark_colour is None else np.asarray(shark_colour)
+def segment(picture: Array, empty: Array, paint: Paint) -> Segments:
+    """`picture` is in register with the empty board, and within about a quarter of its exposure.
 
-    def segment(self, picture: Array) -> Segments:
-        """`picture` is in register with the empty board, and within about a quarter of its exposure."""
-        return Segments.of(run_network(picture, self._empty, self._shark_colour))
+    A fish in it would be about 12 pixels long.
+    """
+    return Segments.of(run_network(picture, empty, paint))
 
 
-def run_network(picture: Array, empty: Array, shark_colour: Array) -> Array:
+def run_network(picture: Array, empty: Array, paint: Paint) -> Array:
     """The maps of `Segments`, one above the other."""
     rows, columns = picture.shape[:2]
     padded = (
@@ -72,20 +69,16 @@ def run_network(picture: Array, empty: Array, shark_colour: Array) -> Array:
         for each in (picture, empty)
     )
     network = load_network(NETWORK)
-    network.setInput(features(next(padded), next(padded), shark_colour)[None])
+    network.setInput(features(next(padded), next(padded), paint)[None])
     return np.asarray(network.forward()[0, :, : rows // CELL, : columns // CELL])
 
 
-def features(picture: Array, empty: Array, shark_colour: Array) -> Array:
-    """The network's input: the picture, how it differs from the empty board, and from the shark's colour."""
+def features(picture: Array, empty: Array, paint: Paint) -> Array:
+    """The network's input: the picture, how it differs from the empty board, and from the shark's paint."""
     planes = np.empty((PLANES, *picture.shape[:2]), np.float32)
-    seen, change, (hue, shade) = planes[:3], planes[3:6], planes[6:]
+    seen, change = planes[:3], planes[3:6]
     for channel, (now, then) in enumerate(zip(cv2.split(picture), cv2.split(empty), strict=True)):
         cv2.LUT(now, LEVELS, seen[channel])
         cv2.subtract(seen[channel], cv2.LUT(then, LEVELS), change[channel])
-    blue, green, red = (LEVELS[int(level)] for level in shark_colour.tolist())
-    np.abs(seen[0] - seen[1] - (blue - green), out=hue)
-    hue += np.abs(seen[2] - seen[1] - (red - green))
-    np.minimum(hue, 1, out=hue)
-    np.subtract(seen[1], green, out=shade)
+    np.multiply(paint.likeness(picture), np.float32(1 / 255), out=planes[6])
     return planes

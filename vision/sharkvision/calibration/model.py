@@ -95,7 +95,7 @@ class Calibration:
         """For each row of the ring, how many columns the front of the mouth lies ahead of the shark."""
         front = front_from_above(self.sides)[self._ring_rows]
         # Rows beside the head would give the fins or the arm.
-        front = np.maximum(front, front.max() - self.fish_size[0] / PIXEL / 2)
+        front = np.maximum(front, front.max() - self.fish_size[0] / PIXEL)
         return np.asarray(front + self.mouth_shift * COLUMNS / 360)
 
     @cached_property

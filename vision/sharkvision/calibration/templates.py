@@ -17,6 +17,9 @@ SWEEP = (0.45, 1.65)
 """Fixed by the calibration file: the radii that a template spans."""
 HEAD = ANCHOR + 15
 """The first column ahead of the arm, which meets the shark at about its middle."""
+_SLANT_SWELLS = 0.25
+"""From any side a slanted view adds some of the head's height to its outline: this share of the lean."""
+_RIM = np.ones((5, 5), np.uint8)
 
 
 def peak(scores: Array) -> float:
@@ -36,9 +39,9 @@ def blend(sides: Array, column: float) -> Array:
     )
 
 
-def usual_colour(sides: Array) -> Array:
-    some = sides[::3, ::3, ::3]
-    return np.asarray(np.median(some[some[..., 3] > 127][:, :3], axis=0))
+def body_pixels(sides: Array) -> Array:
+    """BGR, without those at the rim, where the board shows through."""
+    return np.concatenate([side[cv2.erode(side[..., 3], _RIM) > 127, :3] for side in sides[::2, ::2, ::2]])
 
 
 def outline_from_above(sides: Array) -> Array:
@@ -52,7 +55,8 @@ def front_from_above(sides: Array) -> Array:
     The middle half of the sides is averaged, since a median is a whole column and that is 0.1 s of swimming.
     """
     fronts = np.sort([np.where(side, np.arange(WINDOW) + 0.5, 0).max(axis=1) for side in _centred(sides)], 0)
-    return np.asarray(fronts[SIDES // 4 : -SIDES // 4].mean(axis=0) - ANCHOR)
+    swell = _SLANT_SWELLS * lean(sides).std()
+    return np.asarray(fronts[SIDES // 4 : -SIDES // 4].mean(axis=0) - swell - ANCHOR)
 
 
 def _centred(sides: Array) -> Array:

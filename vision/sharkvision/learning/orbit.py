@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from sharkvision.board.registration import SIZE
-from sharkvision.board.segmentation import CELL, Segmenter
+from sharkvision.board.segmentation import CELL, segment
 from sharkvision.calibration.templates import SIDES
 from sharkvision.frame import Array
 from sharkvision.geometry import REACH, polar, project, scaling
@@ -15,6 +15,7 @@ from sharkvision.learning.lap import Lap
 from sharkvision.learning.path import evenly
 from sharkvision.learning.pictures import disc, lit_like, median, sharpness, shrink
 from sharkvision.learning.stabiliser import Anchor, warp
+from sharkvision.shark.paint import Paint
 
 _SIZE = 400
 """Pixels of a picture from above, with a margin since the rough orbit may lie anywhere on the track."""
@@ -58,8 +59,8 @@ class BoardCrop:
 
     def orbit(self) -> Array:
         """A view of `empty` in which the middle of the shark, without its shadow, lies on the unit circle."""
-        segmenter, unit = Segmenter(self.empty), scaling(1 / CELL) @ self._unit
-        things = [(segmenter.segment(crop).board < 0.5).view(np.uint8) for crop in self._crops]
+        paint, unit = Paint(), scaling(1 / CELL) @ self._unit
+        things = [(segment(crop, self.empty, paint).board < 0.5).view(np.uint8) for crop in self._crops]
         # Where something is for half of the lap, an arm lies at the rim.
         free: Array = 1 - median(things)
         middles = []

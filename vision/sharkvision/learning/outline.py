@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from sharkvision.board.cover import StripSegmenter
-from sharkvision.board.segmentation import CELL, Segmenter
+from sharkvision.board.segmentation import CELL, segment
 from sharkvision.calibration.templates import ANCHOR, HEAD, SIDES, WINDOW, between_sides, blend, peak
 from sharkvision.frame import Array
 from sharkvision.geometry import COLUMNS, PIXEL, Ring
@@ -17,6 +17,7 @@ from sharkvision.learning.lap import HALF_TRACK
 from sharkvision.learning.path import BINS, forward_path
 from sharkvision.learning.pictures import disc, sharpness, spread
 from sharkvision.learning.strips import MAX_STRIPS, Strips
+from sharkvision.shark.paint import Paint
 
 _NEARBY = 31
 """Columns within which a frame counts for a side: half of the widest gap in a lap."""
@@ -37,7 +38,7 @@ class LearnedShark:
 def follow(strips: Strips, keyframes: Sequence[Keyframe]) -> Array:
     """The column of the thing that goes round, in each keyframe."""
     rows = _body_rows(strips.ring)
-    segmenter, scores = StripSegmenter(strips.empty[rows], np.full(3, 128)), []
+    segmenter, scores = StripSegmenter(strips.empty[rows], Paint()), []
     for key in keyframes:
         segments = segmenter.segment(strips.of(key)[rows])
         around = np.tile((segments.shark + segments.person).mean(axis=0), 3)[None]
@@ -103,11 +104,11 @@ def _opacities(pictures: Sequence[Array], columns: Array, strips: Strips) -> lis
         _window(picture, column)[_body_rows(strips.ring), ANCHOR - 15 : HEAD]
         for picture, column in zip(pictures, columns, strict=True)
     )
-    colour = np.median(np.array(list(middles)).reshape(-1, 3), axis=0)
+    paint = Paint(np.array(list(middles)).reshape(-1, 3))
     found = []
     for picture, column in zip(pictures, columns, strict=True):
         near = (round(column) - ANCHOR + np.arange(WINDOW)) % COLUMNS
-        segments = Segmenter(strips.empty[:, near], colour).segment(picture[:, near])
+        segments = segment(picture[:, near], strips.empty[:, near], paint)
         opacity = np.zeros(picture.shape[:2], np.uint8)
         solid = cv2.resize(segments.shark + segments.person, None, fx=CELL, fy=CELL)
         opacity[: len(solid), near] = cv2.convertScaleAbs(solid, alpha=255)

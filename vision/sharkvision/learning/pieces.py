@@ -10,7 +10,7 @@ import numpy as np
 from sharkvision.board.cover import StripSegmenter
 from sharkvision.board.people import find_people
 from sharkvision.board.segmentation import BLOCK, CELL, RADIUS, Segments
-from sharkvision.calibration.templates import ANCHOR, SIDES, blend, usual_colour
+from sharkvision.calibration.templates import ANCHOR, SIDES, blend, body_pixels
 from sharkvision.frame import Array
 from sharkvision.geometry import COLUMNS, PIXEL, Ring, wrap
 from sharkvision.learning.keyframes import STILLS_KEPT, Keyframe
@@ -19,6 +19,7 @@ from sharkvision.learning.path import FULL_LAP
 from sharkvision.learning.pictures import disc, median, spread
 from sharkvision.learning.strips import Strips
 from sharkvision.shark.detector import REARING
+from sharkvision.shark.paint import Paint
 
 MAX_FISH = 4
 """Fixed by the rules."""
@@ -61,12 +62,12 @@ def find_line_up(
     inner, outer = (round(strips.ring.row(radius)) for radius in radii)
     first = max(inner - BLOCK // 2, 0)
     band = slice(first, outer + BLOCK // 2)
-    shark_colour = usual_colour(shark.sides)
+    paint = Paint(body_pixels(shark.sides))
     rest, moments = _rest(keyframes, shark.columns), []
     # Two moments share one keyframe at most, so that neither decides the other's median.
     for index in spread(rest[:: 1 - STILLS_KEPT], SIDES):
         strip = median([strips.of(key) for key in keyframes[max(index + 1 - STILLS_KEPT, 0) : index + 1]])
-        segments = StripSegmenter(strips.empty[band], shark_colour).segment(strip[band])
+        segments = StripSegmenter(strips.empty[band], paint).segment(strip[band])
         others = find_people(segments) | (segments.shark > 0.5)  # fingers and teeth can pass for pieces
         barred = cv2.dilate(others.view(np.uint8), disc(2 * RADIUS / CELL))
         barred = np.maximum(barred, _fins(shark, index, band, len(barred)))

@@ -13,6 +13,10 @@ CELLS = COLUMNS // CELL
 REARING = 12
 """Pixels of the strip: how far a reared head, an open jaw or a fin reaches beyond the learned silhouette."""
 _REACH = REARING // CELL
+_BACK = (ANCHOR + 6) // CELL
+"""Cells of a template that lie behind the jaw's hinge."""
+_MIN_OUTLINE = 0.7
+"""Share of the back's outline that must be free of people."""
 
 
 class SharkDetector:
@@ -27,6 +31,7 @@ class SharkDetector:
         )
         self._cores = np.array([cv2.erode(side, np.ones((2 * _REACH + 1, 1))) for side in self._sides])
         """What stays covered when it rears, which at a slant carries the head across the track."""
+        self._backs = np.array([cv2.GaussianBlur(side, (0, 0), 1)[:, :_BACK] for side in self._sides])
         wider = np.pad(self._sides, ((0, 0), (0, 0), (_REACH, _REACH)))
         self._surroundings = np.array([cv2.dilate(side, np.ones((2 * _REACH + 1,) * 2)) for side in wider])
 
@@ -41,6 +46,17 @@ class SharkDetector:
     def hidden(self, segments: Segments, side: float) -> Array:
         """For each column of cells: the share of a reared shark there that people would hide."""
         return _mean_under(blend(self._cores, side), segments.person)
+
+    def locate_back(self, segments: Segments, column: float, side: float) -> float | None:
+        """The shark's column by its back alone, in one Lucas-Kanade step from a column near it."""
+        back, first = blend(self._backs, side), round((column - ANCHOR) / CELL)
+        slopes = cv2.Sobel(back, -1, 1, 0, scale=1 / 8)
+        free = 1 - cut(segments.person, first, _BACK)
+        weight = float(np.vdot(free * slopes, slopes))
+        if weight <= _MIN_OUTLINE * np.vdot(slopes, slopes):
+            return None
+        misfit = float(np.vdot(slopes, cut(segments.shark, first, _BACK) - free * back))
+        return (first - misfit / weight) * CELL + ANCHOR
 
     def surroundings(self, column: float, side: float) -> Array:
         """The cells in which any part of the shark may be."""

@@ -1,6 +1,7 @@
 """Follows the shark round the strip, and carries it on while it is hidden. It may step, rear and rest."""
 
 import math
+from collections import deque
 
 import numpy as np
 
@@ -17,6 +18,10 @@ MAX_SPEED = 60.0
 """Columns a second: in the middle of a step, a shark covers a space in under half a second."""
 CARRY_SECONDS = 6.0
 """Seconds for which a hidden shark is carried on: longer than a head leans over it."""
+MAX_GAPE = 4.0
+"""Columns by which an open jaw or a reared head draws the whole outline back."""
+CHOMP_LOOKS = 30
+"""The jaw is shut in several of so many, whether the shark chomps or steps."""
 
 
 class SharkTracker:
@@ -28,22 +33,35 @@ class SharkTracker:
         self.speed = 0.0
         """Columns a second."""
         self.seen = False
+        self.gape = 0.0
+        """Columns by which the shut mouth would be further ahead."""
+        self._leads: deque[float] = deque(maxlen=CHOMP_LOOKS)
 
     def update(self, segments: Segments, turn: float, t: float) -> None:
         """`turn` is the columns by which the board has turned under the camera since calibration."""
         self._turn, unseen = turn, t - self._fixed_at
         found, jumped = self._find(segments, unseen)
-        self.seen = found is not None
+        self.seen, self.gape = found is not None, 0.0
         if found is not None:
             if jumped:
                 self._speedometer = Speedometer()
             self.column = self._fix = self._fix + wrap(found - self._fix)
             self._fixed_at, self.speed = t, self._speedometer.speed(t, self._fix)
+            self.gape = self._gape(segments)
         else:
             self.column = self._fix + max(self.speed, 0) * unseen if unseen <= CARRY_SECONDS else None
 
     def surroundings(self, column: float) -> Array:
         return self._detector.surroundings(column, column + self._turn)
+
+    def _gape(self, segments: Segments) -> float:
+        """The back does not move with the jaw, so it leads the whole outline least when that is shut."""
+        back = self._detector.locate_back(segments, self._fix + MAX_GAPE / 2, self._fix + self._turn)
+        if back is None:
+            return 0.0
+        self._leads.append(lead := back - self._fix)
+        shut = sorted(self._leads)[len(self._leads) // 8]
+        return min(max(lead - shut, 0.0), MAX_GAPE)
 
     def _find(self, segments: Segments, unseen: float) -> tuple[float | None, bool]:
         """Its column, and whether it cannot have swum there."""

@@ -11,6 +11,8 @@ from sharkvision.sighting import GAP_SECONDS, LOOK_SECONDS, MIN_LOOK_SECONDS, Sh
 
 MAX_LEAP = 2.0
 """Spaces. A shark that gets further between two looks is found in the wrong place, or has been moved."""
+MIN_ADVANCE = 0.01
+"""Spaces in two looks. One look alone jitters by more than a slow shark swims."""
 ON_TIME_SECONDS = 1.3 * LOOK_SECONDS
 """Looks through a camera of 24 or 25 frames a second can be this far apart."""
 
@@ -39,18 +41,19 @@ class Look:
 class Looks:
     def __init__(self, track: Track) -> None:
         self._track = track
-        self._t, self._mouth, self._advances = -math.inf, 0.0, 0
+        self._t, self._lip, self._advance, self._advances = -math.inf, 0.0, 0.0, 0
 
     def take(self, sighting: Sighting) -> Look | None:
         shark, seconds = sighting.shark, sighting.t - self._t
         if shark is None or not (shark.seen or sighting.sharpness) or 0 <= seconds < MIN_LOOK_SECONDS:
             return None
-        advance = self._track.ahead(shark.mouth, self._mouth)
+        advance = self._track.ahead(shark.lip, self._lip)
         if abs(advance) > MAX_LEAP and 0 <= seconds <= GAP_SECONDS:
             return None
-        self._t, self._mouth = sighting.t, shark.mouth
+        self._t, self._lip = sighting.t, shark.lip
         if not 0 < seconds < math.inf:  # The first, or the clock has begun anew.
             seconds, advance = LOOK_SECONDS, 0.0
         count = round(min(seconds, GAP_SECONDS) / LOOK_SECONDS)
-        self._advances = self._advances + 1 if shark.seen and advance > 0 else 0
+        self._advances = self._advances + 1 if shark.seen and advance + self._advance > MIN_ADVANCE else 0
+        self._advance = advance
         return Look(sighting, shark, seconds, advance, self._advances, count)

@@ -7,7 +7,7 @@ module says which links exist and which score weighs each. Whatever the fitted s
 - a miss never counts for a spot, and counts for nothing where the spot is hidden;
 - while the shark swims, a fish in plain view can only be a piece that is clearly likelier;
 - while it swims, a fish moves to another's place only if the colour there is plainly its own;
-- a clear piece a little further on wins back a fish that was lost.
+- a clear piece wins back a fish that was lost.
 """
 
 from collections.abc import Collection
@@ -40,12 +40,14 @@ UNSEEN_VISIT, SNATCHED = 0.1, 0.4
 """For a late look: how far it counts as one under a hand, and the odds that a seen hand takes the fish."""
 TAKEN = 0.05
 """For each look: the least odds that a hand which lingers on a fish has taken it for good."""
+VANISHED = 0.1
+"""For each look that shows a fish gone from the lip: the least odds that the hand keeps it."""
 CARRIED_OFF = 1.0
 """For each look with no hand in view and its spot forgotten: the odds that a held fish is away."""
 STILL_THERE = 0.5
 """Scales the evidence that a fish gets in any case, while it stays in sight at the lip."""
-ESCAPED = 0.5
-"""For each look: the least odds that a lost fish is a clear piece of its colour a little further on."""
+ESCAPED = 2.0
+"""For each look: the least odds that a lost fish is a clear piece of its colour."""
 PUT_BACK = 5.0
 """While the shark stands: the odds that a fish which was gone is a piece of its colour in plain view."""
 
@@ -112,10 +114,9 @@ class Paths:
             spot for spot in pieces if paused or not (self._is_occupied(spot) or self._is_overtaken(spot))
         ]
         for piece in pieces:
-            escaped = self._shows_escape(piece)
             for state in after:
                 if piece is not state and _can_turn_up(state, piece):
-                    self._add_find(state, piece, escaped=escaped, paused=paused)
+                    self._add_find(state, piece, paused=paused)
         if len(after) > 1 or self._links.finds:
             for state in after:
                 self._add_evidence(state, other_moved=other_moved)
@@ -161,6 +162,7 @@ class Paths:
                 visited = space.hand_near or space.handled > 0
                 self._move(state, space, space, Score.PUT_DOWN, looks * visited)
             self._move(state, Off.AWAY, self.home, Score.KEPT, looks)
+            self._move(state, Off.AWAY, self.home, Score.EVEN, VANISHED * looks * self.home.vanished)
             if self.home not in self.spots.all and not self._look.sighting.hands:
                 self._move(state, Off.AWAY, self.home, Score.EVEN, CARRIED_OFF * looks)
         elif state is Off.AWAY:
@@ -208,7 +210,7 @@ class Paths:
                 weigh(state, Score.MISSED, -state.in_view * self._look.sighting.sharpness * self.now.recall)
         elif self.home and state is not Off.SWALLOWED and self._look.seconds <= GAP_SECONDS:
             # A hand seldom goes away with the fish in it, or comes for two fish at once.
-            if state is Off.HELD and not self.now.hand_ahead and not self.home.reached:
+            if state is Off.HELD and not self.now.hand_ahead and not self.home.hand_near:
                 weigh(self.home, Score.HAND_GONE, -1)
             if other_moved and self.home.handled:
                 weigh(self.home, Score.HAND_EXPLAINED, -1)
@@ -226,23 +228,15 @@ class Paths:
             return False
         return MAX_MOVE + 1 - track.spaces <= track.ahead(place, self.home.piece.place) <= -1
 
-    def _shows_escape(self, piece: Spot) -> bool:
-        """It is plainly the fish, new in sight and within a move of where the fish was lost."""
-        home = self.home
-        if home is None or home.seen or piece.novelty < 1 or piece.clear_looks < 3 or piece.covered > 0.6:
-            return False
-        return (
-            piece.last_sight.clear and 0 < self._track.ahead(piece.piece.place, home.piece.place) < MAX_MOVE
-        )
-
     def _shows_put_back(self, state: State, piece: Spot) -> bool:
         """The fish was off the track or under the mouth, and a piece of its colour stands in plain view."""
         gone = isinstance(state, Off) or (state.in_reach and state.covered > 1 and not state.seen)
         plain = piece.last_sight.clear or (piece.space == self._start.space and piece.last_sight.margin > -1)
         return gone and plain and piece.settled and piece.in_the_open and piece.novelty > 0.5
 
-    def _add_find(self, state: State, piece: Spot, *, escaped: bool, paused: bool) -> None:
-        if escaped and not (isinstance(state, Spot) and state.seen):
+    def _add_find(self, state: State, piece: Spot, *, paused: bool) -> None:
+        still_there = isinstance(state, Spot) and state.likeness > LIKELY_PIECE
+        if piece.stands_clear and not still_there:
             self._links.finds.append(Link(state, piece, self._row(piece), Score.EVEN, ESCAPED))
         if paused and self._shows_put_back(state, piece):
             self._links.finds.append(Link(state, piece, self._row(piece), Score.EVEN, PUT_BACK))
@@ -254,7 +248,7 @@ class Paths:
             near = abs(self._track.ahead(piece.piece.place, state.piece.place)) < 0.6
             score = Score.FROM_ITS_SPACE if near and not state.seen else Score.FROM_ELSEWHERE
         scale = max(piece.likeness, 0.05) * piece.novelty**2
-        if isinstance(state, Spot) and state.likeness > LIKELY_PIECE and not paused:
+        if isinstance(state, Spot) and still_there and not paused:
             scale *= piece.likeness - state.likeness - CLEARLY_LIKELIER
         if scale > 0:
             self._links.finds.append(Link(state, piece, self._row(piece), score, scale))

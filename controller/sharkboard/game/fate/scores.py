@@ -98,6 +98,9 @@ def features(spot: Spot, home: Spot, now: Circumstances, look: Look, track: Trac
             sight.piece.showing * seen,
             sight.ahead * 2,
             spot.creep,
+            spot.drift * 4,
+            look.shark.gape / spot.piece.length * 4,
+            not look.shark.seen,
         ],
         [patch.bare, patch.shark, before.shark, spot.intruder, on_the_body and not spot.in_reach],
         [
@@ -109,6 +112,8 @@ def features(spot: Spot, home: Spot, now: Circumstances, look: Look, track: Trac
             -spot.run / 12,
             spot.sightings / 10,
             spot.clear_looks / 4,
+            (sight.ahead * 2 - 0.3) * seen,
+            sight.piece.showing * seen,
         ],
         [
             patch.person,

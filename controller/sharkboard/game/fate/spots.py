@@ -84,8 +84,10 @@ class Spot:
     """The strength of a piece of another colour that is on it."""
     creep: float = 0.0
     """About how many of the latest looks showed it pushed ahead, with no finger on it."""
+    drift: float = 0.0
+    """Fish lengths by which its latest sights at the lip lay ahead of it, as far as they were like it."""
     handled: float = 0.0
-    """Since it was last seen: for how many looks people have covered it."""
+    """Since it was last plainly seen: for how many looks people have covered it."""
     covered_when_handled: float = -math.inf
     _looks: int = 1
     """That the latest counts for. A run goes on through lost looks, but does not begin in them."""
@@ -130,6 +132,11 @@ class Spot:
         return not self.seen and self.patch.bare >= 0.7
 
     @property
+    def vanished(self) -> bool:
+        """People were at it, and the board now shows where the fish would stick out of the mouth."""
+        return self.handled > 0 and self.tip.bare > 0.7 and 0 < self.covered < 0.9
+
+    @property
     def at_lip(self) -> bool:
         return -0.2 < self.covered < 1.2
 
@@ -137,6 +144,12 @@ class Spot:
     def sticks_out(self) -> bool:
         """Of the mouth: too much of a piece for a gum, and never seen beside the fish."""
         return self.in_reach and self.at_lip and self.last_sight.piece.showing > 0.4 and self.novelty == 1
+
+    @property
+    def stands_clear(self) -> bool:
+        """Not deep in the mouth, plainly of the fish's colour for a while, and never seen beside the fish."""
+        in_the_mouth = self.in_reach and self.covered > 0.6
+        return self.last_sight.clear and self.clear_looks > 2 and self.novelty == 1 and not in_the_mouth
 
     @property
     def in_view(self) -> float:
@@ -172,7 +185,7 @@ class Spot:
 
     def measure(self, track: Track, look: Look) -> None:
         piece, view, self._looks = self.piece, look.sighting.view, look.count
-        covered = (track.ahead(look.shark.mouth, piece.place) - piece.setback) / piece.length + 0.5
+        covered = (track.ahead(look.shark.lip, piece.place) - piece.setback) / piece.length + 0.5
         self.covered_before = covered if self.covered == -math.inf else self.covered
         if -1 < covered < 2 * DEEP:
             covered = min(covered, max(self.covered_before, 0) + MAX_COVERING * look.seconds)
@@ -188,7 +201,9 @@ class Spot:
         self.run, self.sightings = max(self.run, 0) + looks, self.sightings + looks
         self.mean_strength += (sight.piece.strength - self.mean_strength) * looks / self.sightings
         self.clear_looks += sight.clear * looks
-        self.empty_looks, self.intruder, self.handled = 0, 0.0, 0.0
+        self.drift += (sight.ahead * self.at_lip - self.drift) * sight.likeness
+        self.empty_looks, self.intruder = 0, 0.0
+        self.handled *= sight.likeness < LIKELY_PIECE / 2
 
     def miss(self, intruder: float) -> None:
         self.run, self.intruder = self.run - self._looks if self.run < 0 else -1, intruder
@@ -228,7 +243,7 @@ class Spots:
 
         The sliver that shows has no true colour, so any piece counts that no other fish accounts for.
         """
-        place = look.shark.mouth - home.setback + home.length / 10
+        place = look.shark.lip - home.setback + home.length / 10
         lip.piece = replace(home, place=place % self._track.spaces)
         lip.measure(self._track, look)
         piece = min(look.sighting.pieces, key=lambda each: self.distance(lip, each), default=None)
