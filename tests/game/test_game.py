@@ -222,7 +222,8 @@ def test_a_fish_that_was_left_out_or_has_lapped_to_its_start_ends_no_game():
     evening.wait(4)
     for fish in BOX[1:]:
         evening.take_off(fish)
-    evening.move("red", 24)
+    for _ in range(24):
+        evening.move("red")
     evening.wait(9)
     put_the_shark(evening, 0, on=False)
     evening.wait(5)
@@ -233,8 +234,8 @@ def test_an_eaten_fish_that_is_left_on_its_start_ends_no_game_as_the_others_lap(
     evening = untouched_toy()
     evening.wait(12)
     evening.swallow("red")
-    for fish in BOX[1:]:
-        evening.move(fish, 24)
+    for fish in BOX[1:] * 24:
+        evening.move(fish)
     evening.wait(55)
     assert (evening.events_of(Stopped), evening.alive) == ([], BOX[1:])
 

@@ -18,7 +18,7 @@ from sharkboard.game.round import Round
 from sharkboard.game.scene import Scene
 from sharkboard.game.stopwatch import Stopwatch
 from sharkboard.game.swimming import BY_HAND_BLIND_SECONDS
-from sharkboard.game.throws import Throws
+from sharkboard.game.throws import MAX_OWED, Throws
 from sharkboard.protocol.options import Options
 from sharkvision.sighting import STRIDE_SECONDS, Sighting
 
@@ -58,8 +58,9 @@ class Chase:
         if not (scene and scene.is_laid_out(head_starts(options, self._equipment))):
             return False
         there, alive = set(scene.players), set(self.round.alive)
-        # A fish that is put back from over half the track looks as if it had lapped.
-        lapped = any(self.throws.steps[fish] > 0 for fish in there & alive) and not self.round.verdict
+        # A fish that is put back from over half the track seems to have lapped too, but in one leap.
+        ran = (fish for fish in there & alive if self.throws.last_move[fish] <= MAX_OWED)
+        lapped = any(self.throws.steps[fish] > 0 for fish in ran) and not self.round.verdict
         if lapped and (scene.swimming or there <= alive):
             return False
         put_back = scene.at_the_starts_t > self._began

@@ -30,6 +30,7 @@ class Throws:
         self._throwers = cycle(round_.players)  # Eaten players stay in it (R8).
         self.thrower = next(self._throwers)
         self.steps = dict.fromkeys(round_.players, 0)
+        self.last_move = dict.fromkeys(round_.players, 0)
         self.last: Roll | None = None
         self._thrown_at = self._reminded_at = 0.0
         self._awaited: Counter[str] = Counter()
@@ -94,6 +95,7 @@ class Throws:
 
     def apply_move(self, call: Moved, in_play: bool) -> list[Event]:
         spaces, self.steps[call.fish] = call.steps - self.steps[call.fish], call.steps
+        self.last_move[call.fish] = spaces
         events: list[Event] = [call]
         if call.shoved or spaces <= 0:
             return events
