@@ -20,6 +20,7 @@ from sharkboard.settings.sections import Settings
 from sharkboard.simulator.table import SimulatedTable
 from sharkboard.speech import voice
 from tests.daemon.night import Night, night, problem_kinds
+from tests.daemon.test_kinds import UNTOUCHED
 from tests.daemon.test_real_rig import Camera
 from tests.firmware.board import eventually
 from tools.games.playing import of_kind, simulated
@@ -95,6 +96,35 @@ def test_b4_packing_away_stops_the_shark_and_shuts_down_only_after_the_reminder(
         table.loop.step()
         assert off.wait(5)
         assert any("take the batteries out" in words for words in table.said)
+
+
+def own_switch(table):
+    """The test works the switch, in place of the simulated family."""
+    table.rig.react = lambda events, game: []
+    return table.rig.electrics
+
+
+def test_no_game_starts_by_itself_while_the_pi_shuts_down():
+    with night(**UNTOUCHED) as table:
+        shark = own_switch(table)
+        table.services.shutdown._power_off = lambda: None
+        table.ask("pack_away")
+        for shark.hand_switch in (False, True):
+            table.wait(3)
+        assert table.game.scene.swimming
+        assert table.game.phase == "idle"
+
+
+def test_an_untouched_game_after_a_simulated_shutdown_takes_the_good_night_off_the_page():
+    with night(**UNTOUCHED) as table:
+        shark = own_switch(table)
+        table.ask("pack_away")
+        table.until_quiet()
+        table.wait(1)
+        eventually(lambda: not table.loop.obstacles)
+        for shark.hand_switch in (False, True):
+            table.wait(3)
+        assert (table.game.phase, table.status["packing_away"]) == ("playing", False)
 
 
 @pytest.fixture

@@ -372,7 +372,8 @@ class Game:
 
     def _watch_for_manual_start(self, now: float) -> list[Event]:
         """Without a motor, a game starts when the shark is switched on, or the board laid out as it swims."""
-        if self.equipment.motor or not (scene := self.scene) or self.blindness:
+        packing_away = any(obstacle.kind == "packing_away" for obstacle in self.obstacles)
+        if self.equipment.motor or not (scene := self.scene) or self.blindness or packing_away:
             return []
         if not scene.swimming:
             self._starts_when = "switched_on"

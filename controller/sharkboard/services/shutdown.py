@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 
 from sharkboard.game.commands import Stop
-from sharkboard.game.events import Countdown, Event, Notice
+from sharkboard.game.events import Countdown, Event, Notice, Started
 from sharkboard.game.phase import Phase
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.problems import Problem
@@ -44,7 +44,7 @@ class Shutdown(Service):
 
     def step(self, snapshot: Snapshot, events: Sequence[Event]) -> Actions:
         now = snapshot.now
-        if any(isinstance(event, Countdown) for event in events):
+        if any(isinstance(event, Countdown | Started) for event in events):
             self.on, self._problem = False, None
         if self._announced_at is not None and now > self._announced_at and snapshot.speaker_free:
             self._announced_at = None
