@@ -39,9 +39,7 @@ class Scene:
             return
         if (dice := sighting.dice) and not (self.dice and self.dice.throw == dice.throw):
             self.dice, self.thrown_at = dice, sighting.t if self.last.shark else -math.inf
-        if self.last.shark is None:
-            self._clear_t = sighting.t
-        else:
+        if self.last.shark:
             self.travelled += self.track.ahead(sighting.shark.mouth, self.last.shark.mouth)
         self.last = sighting
         if 0 < sighting.shark.mouth - min(self.track.starts.values()) < 2:
