@@ -14,6 +14,7 @@ from dataclasses import replace
 from sharkboard.game import events as ev
 from sharkboard.game import match
 from sharkboard.game.commands import NO_GAME, MarkEaten, RaiseDoubt, RefusedError, Ruling, fish_meant
+from sharkboard.game.match import MAX_BREAK_SECONDS
 from sharkboard.game.phase import Phase
 from sharkboard.game.record import (
     CLOCK,
@@ -98,8 +99,7 @@ class HistoryRecorder(Service):
             rounds, stored = store.last_match(), []
             if match.is_open(records := list(rounds.values())):
                 Options(**records[-1].latest_options)  # A backup may have brought unknown ones.
-                if not _is_long_ago(records[-1]):
-                    stored = [Entry(number, record) for number, record in rounds.items()]
+                stored = [Entry(number, record) for number, record in rounds.items()]
             pairs = ((store.record(entry.id), entry.record) for entry in known)
             corrected = any(theirs.uid == ours.uid and merged(ours, theirs) != ours for theirs, ours in pairs)
             if not known or corrected or known[-1].record.uid in (record.uid for record in records[:-1]):
@@ -124,9 +124,9 @@ class HistoryRecorder(Service):
             yield from self._handle_event(event, snapshot)
         # A Pi wakes at the time when it was switched off, and gets the true one from the network later.
         awaits_round = self._from_the_file and not snapshot.under_way and self.match_is_open
-        if awaits_round and _is_long_ago(self._record):
+        if awaits_round and time.time() - self._record.header["at"] - self._record.end > MAX_BREAK_SECONDS:
             yield from self.forget(snapshot)
-        if self.doubt and (snapshot.under_way or snapshot.now - self.doubt.t > match.MAX_BREAK_SECONDS):
+        if self.doubt and (snapshot.under_way or snapshot.now - self.doubt.t > MAX_BREAK_SECONDS):
             self.doubt = None  # Or tomorrow's first press of the button would answer it.
         if self.playing and snapshot.chase:
             self._follow(snapshot, snapshot.chase)
@@ -265,11 +265,6 @@ class HistoryRecorder(Service):
             alike = (one for one in records if way_of_playing(game).items() <= one.items())
             best = max((one["seconds"] for one in alike if one["game"] != self.rounds[-1].id), default=-1)
             yield ev.Record(now, max(best, game["lasted"]), beaten=game["lasted"] > best)
-
-
-def _is_long_ago(record: GameRecord) -> bool:
-    ended: float = record.header["at"] + record.end
-    return time.time() - ended > match.MAX_BREAK_SECONDS
 
 
 def _fields(options: Options) -> Json:
