@@ -236,7 +236,8 @@ class Paths:
 
     def _add_find(self, state: State, piece: Spot, *, paused: bool) -> None:
         still_there = isinstance(state, Spot) and state.likeness > LIKELY_PIECE
-        if piece.stands_clear and not still_there:
+        maybe_fin = not piece.in_reach and self._track.is_beside(piece.piece.place, self._look.shark)
+        if piece.stands_clear and not still_there and (not maybe_fin or (paused and state is Off.AWAY)):
             self._links.finds.append(Link(state, piece, self._row(piece), Score.EVEN, ESCAPED))
         if paused and self._shows_put_back(state, piece):
             self._links.finds.append(Link(state, piece, self._row(piece), Score.EVEN, PUT_BACK))
