@@ -7,7 +7,7 @@ module says which links exist and which score weighs each. Whatever the fitted s
 - a miss never counts for a spot, and counts for nothing where the spot is hidden;
 - while the shark swims, a fish in plain view can only be a piece that is clearly likelier;
 - while it swims, a fish moves to another's place only if the colour there is plainly its own;
-- a clear piece wins back a fish that was lost.
+- a clear piece further on wins back a fish that was lost.
 """
 
 from collections.abc import Collection
@@ -23,6 +23,8 @@ from sharkvision.sighting import GAP_SECONDS, Piece, Track
 
 MAX_MOVE = 4
 """Spaces, from two throws of a double."""
+MAX_ESCAPE = 10
+"""Spaces, for a fish that a child flicks away in a hurry."""
 MAX_EVIDENCE = 6.0
 """Log odds from one look."""
 MAX_LIFTING, MAX_RETURNING = 3.0, 0.05
@@ -228,6 +230,14 @@ class Paths:
             return False
         return MAX_MOVE + 1 - track.spaces <= track.ahead(place, self.home.piece.place) <= -1
 
+    def _can_escape(self, state: State, piece: Spot, *, paused: bool) -> bool:
+        """Beside the shark it may be a fin, and far off a die, unless the fish is known to be away."""
+        track, place = self._track, piece.piece.place
+        maybe_fin = not piece.in_reach and track.is_beside(place, self._look.shark)
+        if state is Off.AWAY or self.home is None:
+            return paused or not maybe_fin
+        return not maybe_fin and 0 < track.ahead(place, self.home.piece.place) < MAX_ESCAPE
+
     def _shows_put_back(self, state: State, piece: Spot) -> bool:
         """The fish was off the track or under the mouth, and a piece of its colour stands in plain view."""
         gone = isinstance(state, Off) or (state.in_reach and state.covered > 1 and not state.seen)
@@ -236,8 +246,7 @@ class Paths:
 
     def _add_find(self, state: State, piece: Spot, *, paused: bool) -> None:
         still_there = isinstance(state, Spot) and state.likeness > LIKELY_PIECE
-        maybe_fin = not piece.in_reach and self._track.is_beside(piece.piece.place, self._look.shark)
-        if piece.stands_clear and not still_there and (not maybe_fin or (paused and state is Off.AWAY)):
+        if piece.stands_clear and not still_there and self._can_escape(state, piece, paused=paused):
             self._links.finds.append(Link(state, piece, self._row(piece), Score.EVEN, ESCAPED))
         if paused and self._shows_put_back(state, piece):
             self._links.finds.append(Link(state, piece, self._row(piece), Score.EVEN, PUT_BACK))
