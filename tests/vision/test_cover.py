@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from sharkvision.board import cover
+from sharkvision.board.paint import Paint
 from sharkvision.board.segmentation import CELL
 from sharkvision.geometry import COLUMNS
-from sharkvision.shark.paint import Paint
 
 STRIP = np.full((56, COLUMNS, 3), 100, np.uint8)
 STRIP[20:22, 200:202] = 255

@@ -9,10 +9,10 @@ import pytest
 from sharkboard.simulator.limbs import Limb
 from sharkboard.simulator.table import SimulatedTable
 from sharkvision.board.light import Light
+from sharkvision.board.paint import Paint
 from sharkvision.board.people import find_people, is_touched
 from sharkvision.board.segmentation import segment
 from sharkvision.observer import Observer
-from sharkvision.shark.paint import Paint
 from tests.vision.table import calibration
 
 

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from sharkvision.board.paint import Paint
 from sharkvision.frame import Array
-from sharkvision.shark.paint import Paint
 from tools.segmenter import prints, sprites
 from tools.segmenter.prints import any_colour, bgr, skin_colour, smooth_noise, toy_colour
 

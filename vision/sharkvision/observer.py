@@ -7,6 +7,7 @@ import numpy as np
 
 from sharkvision.board.cover import StripSegmenter
 from sharkvision.board.light import Light
+from sharkvision.board.paint import Paint
 from sharkvision.board.people import find_people, is_touched
 from sharkvision.board.segmentation import BLOCK, CELL, Segments
 from sharkvision.board.tracker import BRIDGE_SECONDS, BoardTracker, Strip
@@ -17,7 +18,6 @@ from sharkvision.fish.detector import FishDetector
 from sharkvision.frame import Array, Frame
 from sharkvision.geometry import COLUMNS, from_above
 from sharkvision.shark.detector import REARING, SharkDetector
-from sharkvision.shark.paint import Paint
 from sharkvision.shark.tracker import SharkTracker
 from sharkvision.sighting import (
     GAP_SECONDS,

@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
+from sharkvision.board.paint import Paint
 from sharkvision.board.segmentation import BLOCK, CELL, Segments, run_network
 from sharkvision.frame import Array
 from sharkvision.geometry import COLUMNS
-from sharkvision.shark.paint import Paint
 
 CHANGED = 7
 """Levels out of 255, in the mean of a few pixels: above the noise of a dim room, below a fish on water."""

@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 
 from sharkvision.board.networks import LEVELS, load_network
+from sharkvision.board.paint import Paint
 from sharkvision.frame import Array
-from sharkvision.shark.paint import Paint
 
 NETWORK = Path(__file__).with_name("segmenter.onnx")
 CELL = 2

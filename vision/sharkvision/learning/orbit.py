@@ -5,6 +5,7 @@ import math
 import cv2
 import numpy as np
 
+from sharkvision.board.paint import Paint
 from sharkvision.board.registration import SIZE
 from sharkvision.board.segmentation import CELL, segment
 from sharkvision.calibration.templates import SIDES
@@ -15,7 +16,6 @@ from sharkvision.learning.lap import Lap
 from sharkvision.learning.path import evenly
 from sharkvision.learning.pictures import disc, lit_like, median, sharpness, shrink
 from sharkvision.learning.stabiliser import Anchor, warp
-from sharkvision.shark.paint import Paint
 
 _SIZE = 400
 """Pixels of a picture from above, with a margin since the rough orbit may lie anywhere on the track."""

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from sharkvision.board.cover import StripSegmenter
+from sharkvision.board.paint import Paint
 from sharkvision.board.segmentation import CELL, segment
 from sharkvision.calibration.templates import ANCHOR, HEAD, SIDES, WINDOW, between_sides, blend, peak
 from sharkvision.frame import Array
@@ -17,7 +18,6 @@ from sharkvision.learning.lap import HALF_TRACK
 from sharkvision.learning.path import BINS, forward_path
 from sharkvision.learning.pictures import disc, sharpness, spread
 from sharkvision.learning.strips import MAX_STRIPS, Strips
-from sharkvision.shark.paint import Paint
 
 _NEARBY = 31
 """Columns within which a frame counts for a side: half of the widest gap in a lap."""

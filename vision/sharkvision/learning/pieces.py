@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from sharkvision.board.cover import StripSegmenter
+from sharkvision.board.paint import Paint
 from sharkvision.board.people import find_people
 from sharkvision.board.segmentation import BLOCK, CELL, RADIUS, Segments
 from sharkvision.calibration.templates import ANCHOR, SIDES, blend, body_pixels
@@ -19,7 +20,6 @@ from sharkvision.learning.path import FULL_LAP
 from sharkvision.learning.pictures import disc, median, spread
 from sharkvision.learning.strips import Strips
 from sharkvision.shark.detector import REARING
-from sharkvision.shark.paint import Paint
 
 MAX_FISH = 4
 """Fixed by the rules."""
