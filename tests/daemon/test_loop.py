@@ -165,8 +165,9 @@ def test_a_game_left_paused_stops_working_and_writing_and_then_goes_on(tmp_path,
         loop.step()
         assert loop.busy
         step_until(loop, lambda: loop.game.phase is Phase.OVER)
-        assert loop.game.chase.round.verdict.fish == loop.rig.table.verdict().winner
         assert {call.fish for call in of_kind(events, Eaten)} <= set(loop.rig.table.eaten)
+        step_for(loop, 0.5)  # The table's own window for a draw.
+        assert loop.game.chase.round.verdict.fish == loop.rig.table.verdict().winner
 
 
 @pytest.mark.slow

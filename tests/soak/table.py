@@ -95,6 +95,8 @@ class Table:
 
     def _cause_mishap(self, now):
         part = self._random.choice([part for part in MISHAPS if self._pico or part != "serial"])
+        if self._pico and not self.caused:  # A short run has too few games with a Pico to leave it to chance.
+            part = "serial"
         self.caused[part] += 1
         if part == "person":
             self.loop.submit(commands.Pause())
