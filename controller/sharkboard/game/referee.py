@@ -153,9 +153,7 @@ class _FishJudge:
         bite.waited += min(look.seconds, GAP_SECONDS) / (3 if slowly else 1)
         if t - self._gap_ended < REACQUIRE_SECONDS + look.seconds:  # Waiting sheds no light on a gap.
             bite.ask_by = min(bite.ask_by, self._gap_ended + REACQUIRE_SECONDS)
-        # Once the players have been asked about a hand, the risk that is taken no longer grows.
-        left_to_players = bite.call and self._hand_came and self._seen_at < bite.call.t
-        if self._is_sure(look) and not (left_to_players and fish.eaten < 1 - RISK_AT_ONCE):
+        if self._is_sure(look, bite):
             confidence = round(fish.eaten, 3)
             bite.call = Eaten(t, self._colour, bite.covered_at, "referee", confidence, t, self._why_eaten())
         elif bite.call is None and (bite.waited >= ASK_AFTER_SECONDS or t >= bite.ask_by):
@@ -168,7 +166,7 @@ class _FishJudge:
         """A fish that the mouth only partly covers is still in (R12)."""
         return home.covered < 1 and home.likeness > LIKELY_PIECE and self._fish.at_home
 
-    def _is_sure(self, look: Look) -> bool:
+    def _is_sure(self, look: Look, bite: _Bite) -> bool:
         spot = self._fish.bitten_at
         if spot is None or self._hand_stays or self._maybe_held or self._fish.turning_up:
             return False
@@ -179,9 +177,13 @@ class _FishJudge:
             return False  # It shows in the open. The slant may do that, but so may a misplaced mouth.
         swims_over = look.shark.speed > STANDING_SPEED and (well_past or steady)
         may_reappear = (spot.creep > 0 and -spot.run < CHOMP_LOOKS) or look.sighting.sharpness < BLURRED
-        looks_needed = CLOSE_CALL_LOOKS if may_reappear or not swims_over else 1 if well_past else 2
+        looks_needed = 1 if well_past else 2
+        if may_reappear or not swims_over:
+            looks_needed = CLOSE_CALL_LOOKS
         # Waiting shows whether a hand has the fish, but not whether a resting mouth is past its tip.
-        waited = min(self._plain_view / PLAIN_VIEW_SECONDS, 1) * well_past
+        # Once the players have been asked about a hand, the risk that is taken no longer grows.
+        asked = bite.call and self._hand_came and self._seen_at < bite.call.t
+        waited = min(self._plain_view / PLAIN_VIEW_SECONDS, 1) if well_past and not asked else 0.0
         risk = RISK_AT_ONCE + (MAX_RISK - RISK_AT_ONCE) * waited
         return self._covered_looks >= looks_needed and self._fish.eaten >= 1 - risk
 

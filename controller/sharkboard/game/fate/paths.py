@@ -223,20 +223,22 @@ class Paths:
             return False
         return any(self.spots.distance(piece, other) < 1 for other in self.others)
 
+    def _may_be_fin(self, piece: Spot) -> bool:
+        return not piece.in_reach and self._track.is_beside(piece.piece.place, self._look.shark)
+
     def _is_overtaken(self, piece: Spot) -> bool:
         """No move leads back past the mouth. What shows there is a fin, or an eaten fish that came out."""
         track, place = self._track, piece.piece.place
-        if self.home is None or piece.in_reach or not track.is_beside(place, self._look.shark):
+        if self.home is None or not self._may_be_fin(piece):
             return False
         return MAX_MOVE + 1 - track.spaces <= track.ahead(place, self.home.piece.place) <= -1
 
     def _can_escape(self, state: State, piece: Spot, *, paused: bool) -> bool:
         """Beside the shark it may be a fin, and far off a die, unless the fish is known to be away."""
-        track, place = self._track, piece.piece.place
-        maybe_fin = not piece.in_reach and track.is_beside(place, self._look.shark)
         if state is Off.AWAY or self.home is None:
-            return paused or not maybe_fin
-        return not maybe_fin and 0 < track.ahead(place, self.home.piece.place) < MAX_ESCAPE
+            return paused or not self._may_be_fin(piece)
+        ahead = self._track.ahead(piece.piece.place, self.home.piece.place)
+        return 0 < ahead < MAX_ESCAPE and not self._may_be_fin(piece)
 
     def _shows_put_back(self, state: State, piece: Spot) -> bool:
         """The fish was off the track or under the mouth, and a piece of its colour stands in plain view."""
@@ -245,7 +247,8 @@ class Paths:
         return gone and plain and piece.settled and piece.in_the_open and piece.novelty > 0.5
 
     def _add_find(self, state: State, piece: Spot, *, paused: bool) -> None:
-        still_there = isinstance(state, Spot) and state.likeness > LIKELY_PIECE
+        likeness_there = state.likeness if isinstance(state, Spot) else 0.0
+        still_there = likeness_there > LIKELY_PIECE
         if piece.stands_clear and not still_there and self._can_escape(state, piece, paused=paused):
             self._links.finds.append(Link(state, piece, self._row(piece), Score.EVEN, ESCAPED))
         if paused and self._shows_put_back(state, piece):
@@ -258,8 +261,8 @@ class Paths:
             near = abs(self._track.ahead(piece.piece.place, state.piece.place)) < 0.6
             score = Score.FROM_ITS_SPACE if near and not state.seen else Score.FROM_ELSEWHERE
         scale = max(piece.likeness, 0.05) * piece.novelty**2
-        if isinstance(state, Spot) and still_there and not paused:
-            scale *= piece.likeness - state.likeness - CLEARLY_LIKELIER
+        if still_there and not paused:
+            scale *= piece.likeness - likeness_there - CLEARLY_LIKELIER
         if scale > 0:
             self._links.finds.append(Link(state, piece, self._row(piece), score, scale))
 
