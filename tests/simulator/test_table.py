@@ -11,6 +11,7 @@ from sharkboard.game.events import Eaten, Roll
 from sharkboard.game.referee import Referee
 from sharkboard.game.scene import Scene
 from sharkboard.simulator.players import Players
+from sharkboard.simulator.simulation import Child
 from sharkboard.simulator.table import SimulatedTable
 from sharkboard.simulator.toy import Toy
 from sharkboard.simulator.world import Result, World
@@ -71,7 +72,7 @@ def test_called_fish_move_with_hands_and_a_delay():
 
 def test_slow_children_take_longer():
     def seconds_to_move(reaction, seed):
-        table = started(seed, reaction=reaction)
+        table = started(seed, children={"red": Child(reaction)})
         table.call(["red"])
         return next(one.t for one in watch(table, 8) if (red := fish(one, "red")) and red.place > 6)
 

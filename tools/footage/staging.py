@@ -9,6 +9,7 @@ from random import Random
 from sharkboard.simulator.limbs import Point
 from sharkboard.simulator.players import Move, Players
 from sharkboard.simulator.routines import rest_an_arm, switch_off_when_decided
+from sharkboard.simulator.simulation import Child
 from sharkboard.simulator.thrower import Thrower
 from sharkboard.simulator.world import FishPiece, Routine, World
 from tools.footage.hazards import PUSH_SECONDS, PUSHES, ROUTINES, push_into_place, until
@@ -37,7 +38,8 @@ class Game:
 
         self.world = World(design.toy)
         self.world.pose = design.pose
-        self.players = Players(self.world, random, reaction=random.uniform(0.25, 0.45))
+        child = Child(reaction=random.uniform(0.25, 0.45))
+        self.players = Players(self.world, random, dict.fromkeys(design.toy.fish, child))
         playing = random.sample(design.toy.fish, min(PLAYERS.get(name, 4) for name in hazards))
         for colour in design.toy.fish:
             if colour in playing:

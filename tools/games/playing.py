@@ -39,8 +39,10 @@ def simulated(
     **sections: Any,
 ) -> Iterator[tuple[Loop, list[Event]]]:
     """A loop on a simulated table, and the list that its events go to."""
-    table = Simulation(seed, fast_start, drawn, reaction, calibrated=calibrated, children=children or {})
-    with open_loop(simulated_settings(**sections), table, aloud=False) as loop:
+    settings = simulated_settings(**sections)
+    everyone = dict.fromkeys(settings.board.fish, Child(reaction)) | dict(children or {})
+    table = Simulation(seed, fast_start, drawn, calibrated=calibrated, children=everyone)
+    with open_loop(settings, table, aloud=False) as loop:
         events: list[Event] = []
         loop.listeners.append(events.append)
         yield loop, events

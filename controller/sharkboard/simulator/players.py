@@ -27,9 +27,7 @@ class Move:
 
 
 class Players:
-    def __init__(
-        self, world: World, random: Random, reaction: float = 0.5, children: Mapping[str, Child] | None = None
-    ) -> None:
+    def __init__(self, world: World, random: Random, children: Mapping[str, Child] | None = None) -> None:
         self.world = world
         self.moves: list[Move] = []
         self.waiting = False
@@ -39,7 +37,7 @@ class Players:
         self.lingering: dict[str, float] = {}
         """Seconds for which a player's hand stays on the fish after its next move."""
         self._random = random
-        self._children = dict.fromkeys(world.toy.fish, Child(reaction)) | dict(children or {})
+        self._children = children or {}
         self._missed: Counter[str] = Counter()
         self._owed: Counter[str] = Counter()
         first = random.uniform(0, math.tau)
@@ -64,7 +62,7 @@ class Players:
             piece = self.world.pieces.get(colour)
             if piece is None or piece.eaten_at is not None or colour in self.distracted:
                 continue
-            child = self._children[colour]
+            child = self._children.get(colour, Child())
             self._missed[colour] = spaces if child.misses and self._random.random() < child.misses else 0
             if self._missed[colour]:
                 continue

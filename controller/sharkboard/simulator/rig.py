@@ -154,7 +154,6 @@ class SimulatedRig(Rig):
             spaces=board.spaces,
             own_dice=rules.dice != "pi",
             faces=rules.faces,
-            reaction=simulation.reaction,
             stepping=self.settings.simulator.steps,
             children=simulation.children,
         )

@@ -21,12 +21,10 @@ class Simulation:
     fast_start: bool = False
     drawn: bool = True
     """False takes sightings straight from the geometry, for statistics over many games."""
-    reaction: float = 0.5
-    """Seconds from a call until a child's hand sets out."""
     speed: float = 1.0
     """Simulated seconds in a real one."""
     calibrated: bool = True
     answers: bool = True
     """False leaves the doubts to real people."""
     children: Mapping[str, Child] = field(default_factory=dict)
-    """By fish. The others take `reaction`, and miss no call."""
+    """By fish. A fish that is not named has a usual `Child`."""

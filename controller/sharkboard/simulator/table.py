@@ -35,7 +35,6 @@ class SimulatedTable:
         spaces: int = Toy().spaces,
         own_dice: bool = False,
         faces: Sequence[str] | None = None,
-        reaction: float = 0.5,
         stepping: bool = False,
         children: Mapping[str, Child] | None = None,
     ) -> None:
@@ -48,7 +47,7 @@ class SimulatedTable:
         self.own_dice = own_dice
         """Whether the players throw dice themselves. It may change from game to game."""
         self._faces = tuple(faces or fish)
-        self._reaction, self._children = reaction, children
+        self._children = children
         self._stepped = self._throwing = False
         self._lay_out(World(self._toy), fish if players is None else players, {}, earlier_throws=0)
 
@@ -163,7 +162,7 @@ class SimulatedTable:
         self, world: World, players: Sequence[str], ahead: Mapping[str, int], earlier_throws: int
     ) -> None:
         self._world = world
-        self._players = Players(world, self._random, self._reaction, self._children)
+        self._players = Players(world, self._random, self._children)
         self._thrower = Thrower(self._players, self._random, self._faces)
         self._onlooker = Onlooker(world, self._thrower, Mount().eye, earlier_throws)
         self._throwing = self.showing = False
