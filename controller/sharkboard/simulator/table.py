@@ -44,11 +44,10 @@ class SimulatedTable:
             self._toy = self._toy.stepping()
         self.track = self._toy.track
         self._random = Random(f"table {seed}")  # Not the same numbers as dice with the same seed.
-        self.own_dice = own_dice
-        """Whether the players throw dice themselves. It may change from game to game."""
+        self._own_dice = own_dice
         self._faces = tuple(faces or fish)
         self._children = children
-        self._stepped = self._throwing = False
+        self._stepped = False
         self._lay_out(World(self._toy), fish if players is None else players, {}, earlier_throws=0)
 
     def set_up(
@@ -83,9 +82,6 @@ class SimulatedTable:
             self._world.now, self._stepped = now, True
         if drive is not None:
             self._world.drive = drive
-        if self.own_dice and not self._throwing:
-            self._throwing = True
-            self._world.run(self._thrower.play())
         self._world.step(now)
 
     def switch(self, on: bool) -> None:
@@ -115,7 +111,7 @@ class SimulatedTable:
         world, random = World(self._toy), Random(0)
         players = Players(world, random)
         thrower = Thrower(players, random, self._toy.fish)
-        world.run(show_the_table(players, thrower if self.own_dice else None, SetUpHabits()))
+        world.run(show_the_table(players, thrower if self._own_dice else None, SetUpHabits()))
         swimming = self._toy.lap_seconds * _SET_UP_DEGREES_A_FRAME / 360
         if self._toy.steps:  # It covers the same way in under half the time.
             swimming /= 2.5
@@ -165,9 +161,11 @@ class SimulatedTable:
         self._players = Players(world, self._random, self._children)
         self._thrower = Thrower(self._players, self._random, self._faces)
         self._onlooker = Onlooker(world, self._thrower, Mount().eye, earlier_throws)
-        self._throwing = self.showing = False
+        self.showing = False
         for colour in players:
             self._players.put_on_start(colour, ahead.get(colour, 0))
+        if self._own_dice:
+            world.run(self._thrower.play())
 
 
 @cache  # Each game has a new table, and the print and the shapes take as long to make as 100 frames.
