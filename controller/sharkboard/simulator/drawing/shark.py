@@ -40,12 +40,17 @@ def _flank(toy: Toy) -> tuple[Array, Array]:
     return back, np.concatenate([snout, np.full(3, shape.half_width), tail])
 
 
-def _body(toy: Toy, colour: Colour) -> list[Slice]:
+def _spine(toy: Toy, back: Array) -> tuple[Array, Array]:
+    """For the outline at these angles, the angle and the height of the spine that the flank rises to."""
     shape = toy.shark
+    along = np.clip(back, 1.1 * shape.nose, 0.8 * shape.arc)
+    return along, shape.height * np.interp(along, [shape.head, shape.arc], [1.0, 0.45])
+
+
+def _body(toy: Toy, colour: Colour) -> list[Slice]:
     back, side = _flank(toy)
     outline = np.column_stack([np.concatenate([back, back[::-1]]), np.concatenate([side, -side[::-1]])])
-    along = np.clip(outline[:, 0], 1.1 * shape.nose, 0.8 * shape.arc)
-    height = shape.height * np.interp(along, [shape.head, shape.arc], [1.0, 0.45])
+    along, height = _spine(toy, outline[:, 0])
     spine = np.column_stack([along, np.zeros_like(along)])
     return dome(outline, spine, _CLEARANCE, height, colour, layers=18, steepness=_STEEPNESS, gloss=40)
 
@@ -68,10 +73,9 @@ def _paint(toy: Toy, colour: Colour, paint: SharkPaint) -> list[Slice]:
 
 def _patch(toy: Toy, first: float, last: float, top: float, foot: float, colour: Colour) -> list[Slice]:
     """On both flanks, between two angles and two shares of the way from the spine to the outline."""
-    shape, (backs, sides) = toy.shark, _flank(toy)
     back = first + (last - first) * np.linspace(0, 1, 9) ** 2
-    side, along = np.interp(back, backs, sides), np.clip(back, 1.1 * shape.nose, 0.8 * shape.arc)
-    height = shape.height * np.interp(along, [shape.head, shape.arc], [1.0, 0.45])
+    side = np.interp(back, *_flank(toy))
+    along, height = _spine(toy, back)
 
     def contour(share: float) -> Array:
         z = _CLEARANCE + height * (1 - share**_STEEPNESS) ** (1 / _STEEPNESS)

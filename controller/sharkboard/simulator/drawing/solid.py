@@ -48,7 +48,7 @@ def dome(
     height: float | Array,
     colour: Colour,
     *,
-    layers: int = 6,
+    layers: int,
     steepness: float = 2.0,
     gloss: float = 0.0,
 ) -> list[Slice]:
@@ -56,16 +56,16 @@ def dome(
     girth = float(np.median(np.linalg.norm(outline - spine, axis=1)))
     slices = []
     for layer in range(layers):
-        slope = layer / (layers - 1 or 1) * 1.38
+        slope = layer / (layers - 1) * 1.38
         size = math.cos(slope)
         z = np.broadcast_to(base + height * math.pow(1 - size**steepness, 1 / steepness), len(outline))
-        light = 0.56 + 0.48 * math.sin(slope) if layers > 1 else 1.0
+        light = 0.56 + 0.48 * math.sin(slope)
         slices.append(
             Slice(
                 np.column_stack([spine + (outline - spine) * size, z]),
                 shaded(colour, light, gloss * (1 - size) ** 4),
                 lean=0.6 * girth * (1 - size),
-                casts_shadow=layer % math.ceil(layers / _SHADOW_SLICES) == 0 and layers > 1,
+                casts_shadow=layer % math.ceil(layers / _SHADOW_SLICES) == 0,
             )
         )
     return slices
