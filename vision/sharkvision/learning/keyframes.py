@@ -92,8 +92,8 @@ class _Shot:
         """False if the frame is not of this shot."""
         if image.shape != self.shape:
             return False
-        pose = self.anchor.follow(small, self.pose) if self.frames else self.pose
-        if pose is None and (pose := self.anchor.search(small)) is None:
+        pose = self.anchor.find(small, self.pose) if self.frames else self.pose
+        if pose is None:
             return False
         self.pose, self.frames = pose, self.frames + 1
         before, pose_before = self.last_moved

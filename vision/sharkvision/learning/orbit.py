@@ -50,11 +50,8 @@ class BoardCrop:
         return np.asarray(key.pose @ self.crop @ self._follow(crop) @ np.linalg.inv(self.crop))
 
     def _follow(self, crop: Array) -> Array:
-        half = shrink(crop, _SIZE // 2)
-        knock = self._anchor.follow(half, self._knock)
-        if knock is None:
-            knock = self._anchor.search(half)
-        self._knock = self._knock if knock is None else knock
+        if (knock := self._anchor.find(shrink(crop, _SIZE // 2), self._knock)) is not None:
+            self._knock = knock
         return np.asarray(scaling(2) @ self._knock @ scaling(0.5))
 
     def orbit(self) -> Array:

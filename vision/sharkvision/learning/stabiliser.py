@@ -26,10 +26,12 @@ class Anchor:
         off = np.median(np.linalg.norm(project(shift, held) - held, axis=1))
         return guess if off < _STILL else np.asarray(guess @ shift)
 
-    def search(self, picture: Array) -> Array | None:
-        """As `follow`, after a jump of any size."""
-        guess = self._marks.search(relief(picture))
-        return None if guess is None or np.linalg.det(guess) <= 0 else self.follow(picture, guess)
+    def find(self, picture: Array, guess: Array) -> Array | None:
+        """As `follow`, but also after a jump of any size, which takes a slow search."""
+        if (pose := self.follow(picture, guess)) is not None:
+            return pose
+        rough = self._marks.search(relief(picture))
+        return None if rough is None or np.linalg.det(rough) <= 0 else self.follow(picture, rough)
 
 
 def warp(picture: Array, pose: Array, shape: tuple[int, ...]) -> Array:
