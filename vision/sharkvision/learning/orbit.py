@@ -30,11 +30,12 @@ class BoardCrop:
         self.crop = lap.orbit @ np.linalg.inv(self._unit)
         """From the pixels of `empty` to those of the steadied picture."""
         chosen = evenly(lap.laps)
-        keyframes = [lap.keyframes[index] for index in chosen]
+        self.keyframes = [lap.keyframes[index] for index in chosen]
+        """From evenly round the lap, so that their median has no shark in it."""
         self._bearings = lap.direction * math.tau * lap.laps[chosen]
         self._knock = np.eye(3)
 
-        crops = [warp(key.image(), key.pose @ self.crop, (_SIZE, _SIZE)) for key in keyframes]
+        crops = [warp(key.image(), key.pose @ self.crop, (_SIZE, _SIZE)) for key in self.keyframes]
         mask = cv2.circle(
             np.zeros((_SIZE // 2,) * 2, np.uint8), (_SIZE // 4,) * 2, round(0.67 * scale), 1, -1
         )

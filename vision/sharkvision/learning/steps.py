@@ -22,7 +22,7 @@ from sharkvision.learning.lap import Lap, find_lap
 from sharkvision.learning.naming import closest_colours, name_fish, white_level
 from sharkvision.learning.orbit import BoardCrop
 from sharkvision.learning.outline import LearnedShark, follow, learn_shark
-from sharkvision.learning.path import FULL_LAP, evenly
+from sharkvision.learning.path import FULL_LAP
 from sharkvision.learning.pictures import lit_like, median
 from sharkvision.learning.pieces import MAX_FISH, Candidate, LineUp, find_line_up, fish_size, pointed_at
 from sharkvision.learning.pointers import Pointers, pixel
@@ -109,8 +109,7 @@ class _Learner:
         self.account.view = view = view / view[2, 2]
         self._require_in_picture(view, 1.0)
 
-        evenly_round = [lap.keyframes[index] for index in evenly(lap.laps)]
-        strips = Strips(board, view, lap.direction, evenly_round)
+        strips = Strips(board, view, lap.direction)
         shark = self._learn_shark(strips)
         radii = _track_radii(shark, strips)
         self._require_in_picture(view, radii[1] / _OVERHANG)
@@ -150,7 +149,7 @@ class _Learner:
             keyframes[line_up.index + 1 - STILLS_KEPT : line_up.index + 1],
         )
 
-        few = evenly_round[::4]
+        few = board.keyframes[::4]
         empty = median([lit_like(self.account.image, strips.steadied(key)) for key in few])
         last = strips.steadied(keyframes[line_up.last])
         return replace(

@@ -1,7 +1,6 @@
 """The keyframes as strips of the track, once the plane of the board is known."""
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
 
 import cv2
@@ -22,13 +21,12 @@ MAX_STRIPS = 240
 
 
 class Strips:
-    def __init__(self, board: BoardCrop, view: Array, direction: int, lap: Sequence[Keyframe]) -> None:
-        """`lap` are keyframes from evenly round the lap, whose median has no shark in it."""
+    def __init__(self, board: BoardCrop, view: Array, direction: int) -> None:
         self.view, self.ring = view, Ring(*SWEEP, direction)
         self._board = board
         self._poses: dict[Keyframe, Array] = {}
         pictures = []
-        for key in lap:
+        for key in board.keyframes:
             image = key.image()
             pictures.append(from_above(image, self.pose(key, image) @ view, _PLATE_SIZE))
         usual = sorted(pictures, key=lambda picture: sum(cv2.mean(picture)))[len(pictures) // 2]
