@@ -47,7 +47,8 @@ def converted(clip, name, *options):
 
 def test_every_frame_comes_with_its_time_on_each_pass(clip):
     video = VideoFile(clip)
-    assert (video.size, video.rate, video.seconds) == ((128, 96), 30, 1)
+    assert (video.rate, video.seconds) == (30, 1)
+    assert {frame.image.shape for frame in video} == {(96, 128, 3)}
     assert [frame.t for frame in video] == pytest.approx([n / 30 for n in range(30)], abs=0.001)
     assert [number_of(frame) for frame in video] == list(range(30))
 
@@ -93,9 +94,9 @@ def test_a_phone_held_any_way_gives_upright_frames(clip, turn, size, corner):
     data = clip.read_bytes()
     track = data.index(b"tkhd")
     clip.write_bytes(data[:track] + data[track:].replace(matrix(1, 0, 0, 0, 1), matrix(*turn), 1))
-    video = VideoFile(clip)
-    assert video.size == size
-    assert next(iter(video)).image[corner].min() > 240
+    image = next(iter(VideoFile(clip))).image
+    assert image.shape[1::-1] == size
+    assert image[corner].min() > 240
 
 
 @needs_ffmpeg

@@ -36,12 +36,9 @@ class VideoFile:
             if cv2.haveImageReader(opencv_name(self.path)) and not capture.grab():  # A film of one frame.
                 text = f"{self.path} is a still picture. Give a video, such as an MP4 file."
                 raise VisionError(text, "film_is_photo", path=str(self.path))
-            width, height = capture.get(cv2.CAP_PROP_FRAME_WIDTH), capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
             rate, count = capture.get(cv2.CAP_PROP_FPS), capture.get(cv2.CAP_PROP_FRAME_COUNT)
         finally:
             capture.release()
-        self.size = (int(width), int(height))
-        """Width and height of the upright picture."""
         self.rate = rate if rate > 0 else _USUAL_RATE
         """Frames a second, on average."""
         self.seconds = max(count, 0) / self.rate
