@@ -13,7 +13,6 @@ import numpy as np
 
 from sharkboard.protocol.audio import SAMPLE_RATE, SILENCE, Samples
 from sharkboard.speech.piper import NOT_INSTALLED
-from sharkboard.speech.recordings import as_wav
 from sharkboard.speech.voice import normalise
 
 
@@ -39,8 +38,8 @@ def _synthesise(voice: Any, words: str) -> Samples:
     chunks = [chunk.audio_int16_array for chunk in voice.synthesize(words.replace("[", " "))]
     if not chunks:
         return SILENCE
-    sound = as_wav(np.concatenate(chunks), voice.config.sample_rate)
-    samples = miniaudio.decode(sound, nchannels=1, sample_rate=SAMPLE_RATE).samples
+    sound, int16 = np.concatenate(chunks).tobytes(), miniaudio.SampleFormat.SIGNED16
+    samples = miniaudio.convert_frames(int16, 1, voice.config.sample_rate, sound, int16, 1, SAMPLE_RATE)
     return normalise(np.frombuffer(samples, np.int16))
 
 
