@@ -1,6 +1,6 @@
 """Sightings without a picture: what flawless vision would measure, hands in the way included."""
 
-from sharkboard.simulator.limbs import Cover, Point
+from sharkboard.simulator.limbs import Point
 from sharkboard.simulator.thrower import Thrower
 from sharkboard.simulator.world import FishPiece, Stand, World
 from sharkvision.sighting import BLANK, Dice, Patch, Piece, Shark, Sighting, Speedometer
@@ -19,7 +19,7 @@ class View(TrackView):
 
     def __init__(self, world: World, eye: Point) -> None:
         self._world, self._mouth = world, world.mouth
-        self.covers: list[Cover] = [limb.cover(world.now, eye) for limb in world.limbs]
+        self._covers = [limb.cover(world.now, eye) for limb in world.limbs]
 
     def at(self, place: float, lane: float) -> Patch:
         toy = self._world.toy
@@ -45,15 +45,15 @@ class View(TrackView):
         return Patch((1 - shark) * (1 - person), shark * (1 - person), person, nearby)
 
     def hides(self, spot: Point, margin: float = 0.0) -> bool:
-        return any(cover.hides(spot, margin) for cover in self.covers)
+        return any(cover.hides(spot, margin) for cover in self._covers)
 
     def hides_stand(self, stand: Stand) -> bool:
-        return bool(self.covers) and self.hides(self._world.spot_of(stand))
+        return self.hides(self._world.spot_of(stand))
 
     def hides_track(self, place: float) -> bool:
         """Whether any lane is hidden there."""
         toy = self._world.toy
-        return bool(self.covers) and self.hides(self._world.spot(place, toy.middle), toy.outer - toy.middle)
+        return self.hides(self._world.spot(place, toy.middle), toy.outer - toy.middle)
 
     def hides_escape(self, stand: Stand) -> bool:
         return any(self.hides_track(stand.place + steps) for steps in range(1, _MAX_MOVE + 1))
@@ -91,8 +91,8 @@ class Onlooker:
         world, toy = self._world, self._world.toy
         speed = self._speedometer.speed(world.now, world.mouth)
         ends = (world.mouth, world.mouth - toy.shark_length / 2)
-        hidden = bool(view.covers) and all(view.hides(world.spot(end, toy.middle)) for end in ends)
-        touched = bool(view.covers) and view.hides(world.spot(ends[1], toy.middle), _FINGER)
+        hidden = all(view.hides(world.spot(end, toy.middle)) for end in ends)
+        touched = view.hides(world.spot(ends[1], toy.middle), _FINGER)
         return Shark(world.mouth % toy.spaces, speed, toy.shark_length, seen=not hidden, touched=touched)
 
     def _shows(self, fish: FishPiece, view: View) -> bool:
