@@ -3,12 +3,30 @@
 import numpy as np
 import pytest
 
+from sharkvision.errors import VisionError
+from sharkvision.learning import Pointers, check_request
 from sharkvision.learning.naming import name_fish
 from sharkvision.learning.pieces import Candidate
 
 
 def test_with_nothing_on_the_track_no_fish_is_named():
     assert name_fish([], None, {}, 200) == name_fish([], ["red", "blue"], {}, 200) == {}
+
+
+FIVE = Pointers(fish=dict.fromkeys(["red", "blue", "green", "yellow", "pink"], (50, 50)))
+
+
+@pytest.mark.parametrize(
+    ("fish", "pointers", "cause"),
+    [
+        (["red", "blue", "red"], None, "red fish is named twice"),
+        (["red", "blue"], FIVE, "pointed out a green fish"),
+        (None, FIVE, "2 to 4 fish, not 5"),
+    ],
+)
+def test_fish_that_cannot_be_learned_are_refused_with_the_true_cause(fish, pointers, cause):
+    with pytest.raises(VisionError, match=cause):
+        check_request(None, fish, pointers)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """From a set-up's frames to a calibration: lap, plane, shark, fish, spaces, proof."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -56,7 +57,9 @@ def check_request(spaces: int | None, fish: Sequence[str] | None, pointers: Poin
         )
     if unknown := [colour for colour in [*(fish or ()), *pointed] if colour not in COLOURS]:
         raise VisionError(f"{unknown[0]!r} is no colour. Choose from {', '.join(COLOURS)}.", kind="bad_fish")
-    if (fish is not None and not 2 <= len(set(fish)) == len(fish) <= MAX_FISH) or len(pointed) > MAX_FISH:
+    if twice := [colour for colour, times in Counter(fish).items() if times > 1]:
+        raise VisionError(f"The {twice[0]} fish is named twice. Name each colour once.", kind="bad_fish")
+    if (fish is not None and not 2 <= len(fish) <= MAX_FISH) or (not fish and len(pointed) > MAX_FISH):
         raise VisionError(
             f"The game is for 2 to 4 fish, not {len(fish or pointed)}. Name 2 to 4 colours, each once.",
             kind="bad_fish",
