@@ -19,7 +19,9 @@ Routine = Iterator[float]
 
 BEHIND_THE_LINE = -0.1
 _NEARLY = 0.9
+"""The share of a fish that is covered when only its tip shows."""
 _CARRIED_AT = 1.8
+"""The mouth goes this many of a fish's lengths past its first touch, and then carries it along."""
 _CHOMPS_A_LAP = 60
 
 

@@ -88,11 +88,12 @@ class Announcer:
         return None
 
     def say(self, now: float, new: Line) -> None:
-        """Queues it in the place of any that says the same. A full queue keeps its countdown."""
+        """Queues a line, in the place of any that says the same."""
         kept = [(at, old) for at, old in self._waiting if _subject(old) != _subject(new)]
         kept.append((now, new))
         kept.sort(key=lambda item: _rank(item[1]))
         if len(kept) > MAX_WAITING:
+            # A line that would soon go stale is dropped first, and else the oldest that is no count.
             counts = sum(isinstance(line.about, Countdown) for _, line in kept)
             del kept[-1 if kept[-1][1].topic else counts]
         self._waiting = kept

@@ -59,7 +59,7 @@ class Piper:
         return 0 if self.problem else sum(words not in self.clips for words in self._wanted)
 
     def prepare(self, wanted: Sequence[str]) -> threading.Thread:
-        if wanted != self._wanted:
+        if wanted != self._wanted:  # A new object would make the thread that works on these give up.
             self._wanted = wanted
         thread = threading.Thread(target=self._work, args=(self._wanted,), name="piper", daemon=True)
         thread.start()

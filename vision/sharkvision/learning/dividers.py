@@ -13,7 +13,7 @@ from sharkvision.geometry import PIXEL, polar, project, sample
 from sharkvision.learning.lap import HALF_TRACK
 
 _SAMPLES = 24
-"""To a space."""
+"""Angles at which each space is sampled."""
 _SHIFTS = np.arange(-9, 10)
 """Samples by which a line may lie off its even place."""
 _WIDTH_COST = 6.0

@@ -139,8 +139,8 @@ def _sides(pictures: Sequence[Array], opacities: Sequence[Array], columns: Array
             cv2.scaleAdd(window, weight[side], sides[side], sides[side])
     # A shadow that passes for the shark wanders round it during a lap, so the other sides settle a doubt.
     solidity = (3 * sides[..., 3] + np.median(sides[..., 3], axis=0)) / 4
-    # The mouth is shut in only some of the frames, and reaches furthest then.
-    sides[..., 3] = [_body(each > 63.75) for each in solidity]
+    # A quarter of the frames is enough: the mouth reaches furthest when it is shut, which is only in some.
+    sides[..., 3] = [_body(each > 255 / 4) for each in solidity]
     return np.rint(sides, out=sides).astype(np.uint8)
 
 

@@ -22,7 +22,7 @@ from sharkvision.learning.strips import Strips
 from sharkvision.shark.detector import REARING
 
 MAX_FISH = 4
-"""Fixed by the rules."""
+"""The game is for up to four players."""
 MIN_EVIDENCE = 0.3
 """More than in play, where a piece must also have the colour of a known fish."""
 _LENGTH, _WIDTH = 12, 8
@@ -78,7 +78,7 @@ def find_line_up(
         ]
         moments.append(LineUp(index, rest[-1], strip, _distinct(found)))
     moments = [replace(moment, candidates=_lasting(moment, moments)) for moment in moments]
-    # The later of two like moments has the fish where they were meant to stand.
+    # The moments run backwards. Of two that are as good, the later has the fish where they are meant to be.
     totals = np.array([sum(each.evidence for each in moment.candidates[:MAX_FISH]) for moment in moments])
     return moments[int(np.argmax(totals >= _AS_GOOD * totals.max()))]
 

@@ -26,7 +26,7 @@ _TRACK = polar(np.arange(1 - HALF_TRACK, 1 + HALF_TRACK, _STEP)[:, None], np.ara
 _BANDS = 3
 """Bands of the track whose lines are summed apart, so that a wavy line still counts."""
 _FREEDOMS = 6
-"""Fixed by `_bend`."""
+"""Numbers in a shape, which is a correction to a view: two each for shift, stretch and perspective."""
 _MAX_TILT = 0.15
 """Perspective per radius, at about 40° of tilt."""
 
@@ -108,7 +108,7 @@ def _capped(marks: Array) -> Array:
 
 
 def _bend(shape: Array) -> Array:
-    """A correction to a view: shift, stretch and perspective, each in x and y."""
+    """The homography of a shape."""
     x, y, stretch, shear, tilt_x, tilt_y = shape
     shift = np.array([[1, 0, x], [0, 1, y], [0, 0, 1]])
     return np.asarray(shift @ [[1 + stretch, shear, 0], [shear, 1 - stretch, 0], [tilt_x, tilt_y, 1]])

@@ -24,7 +24,7 @@ MIN_CHANGED_BLOCKS = 1 / 3
 _BLACK = 30
 _BLOCKS = (12, 12)
 _TRIES = 2
-"""One spoiled picture can be chance."""
+"""Times in a row that a hold must spoil the picture before it is given up. Once can be chance."""
 
 
 @dataclass(frozen=True, slots=True)
