@@ -86,6 +86,14 @@ def test_an_empty_folder_gets_the_same_history_calibration_and_voices_but_no_pho
     assert (history(new), (new / "replaced").exists()) == (history(old), False)
 
 
+@pytest.mark.parametrize("place", ["kitchen", ""])
+def test_a_backup_leaves_out_settings_that_a_restore_would_refuse(run, old, tmp_path, place):
+    (old / "etc.toml").write_text(f'[camera]\ncalibration = "{place}"\n')
+    made = run(old, "backup", tmp_path / "b.zip")
+    assert (made.exit_code, "ends in .json" in made.output) == (3, True)
+    assert "history (2 games)" in run(tmp_path / "new", "restore", tmp_path / "b.zip").output
+
+
 def test_a_restore_loses_nothing_that_was_there(run, old, saved, tmp_path):
     new = tmp_path / "new"
     Store(new).save(record_of(names={"red": "Ny"}, at=1))

@@ -46,6 +46,15 @@ class Part:
     """Adds a restored file to the one in place. By default it replaces that."""
 
 
+def _check_settings(path: Path) -> None:
+    """Saving a calibration where they say must not overwrite another file of the state folder."""
+    place = load_settings(path).camera.calibration_file
+    its_own = place.suffix == ".json" and place.name not in (choices.NAME, "phones.json", power_file.NAME)
+    if "\0" in str(place) or (not its_own and place.resolve().is_relative_to(state_folder().resolve())):
+        cure = "Give it a name of its own that ends in .json."
+        raise SharkboardError(f"{path} names {place.name!r:.60} as the calibration. {cure}")
+
+
 def _check_word(path: Path) -> None:
     if read_clip(path) is None:
         raise UnusableFileError(path, "damaged")
@@ -57,7 +66,7 @@ def _also_simulated(*patterns: str) -> tuple[str, ...]:
 
 HISTORY = Part("history", _also_simulated(store.NAME), lambda path: Store(path.parent).check())
 PARTS = (
-    Part("settings", (SETTINGS,), load_settings),
+    Part("settings", (SETTINGS,), _check_settings),
     Part("calibration", (CALIBRATION,), load_calibration),
     Part("choices", _also_simulated(choices.NAME), choices.read_choices),
     HISTORY,

@@ -22,11 +22,9 @@ from sharkboard.app.backup import (
     check_part,
     part_of,
 )
-from sharkboard.devices import power_file
 from sharkboard.history.store import Store
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.protocol.paths import REPLACED, RESTORING, state_folder
-from sharkboard.settings import choices
 from sharkboard.settings.backlog import unwritable, writing
 from sharkboard.settings.zips import Bundle, reading
 from sharkvision.files import UnusableFileError, replacing, workspace
@@ -46,7 +44,10 @@ def unpacked(backup: Path) -> Iterator[Files]:
             folder = stack.enter_context(workspace(state_folder() / RESTORING))
             with reading(backup) as file:
                 files = _extract(backup, Bundle(backup, file, "backup"), folder)
-            _check(backup, files, folder)
+            for part, path in files.values():
+                if fault := check_part(part, path):
+                    cause = str(fault).replace(f"{folder}/", "").split(". ")[0].rstrip(".")
+                    raise SharkboardError(f"{backup} cannot be used: {cause}. Use another copy.")
         except BlockingIOError as error:
             raise SharkboardError("Another restore is under way. Try again when that is done.") from error
         except OSError as error:
@@ -98,26 +99,6 @@ def _extract(backup: Path, bundle: Bundle, folder: Path) -> Files:
             with path.open("wb") as target:
                 shutil.copyfileobj(source, target)
     return files
-
-
-def _check(backup: Path, files: Files, folder: Path) -> None:
-    faults = (check_part(part, path) for part, path in files.values())
-    if fault := next(filter(None, faults), None):
-        cause = str(fault).replace(f"{folder}/", "").split(". ")[0].rstrip(".")
-    elif SETTINGS in files and not _may_hold_a_calibration(place := calibration_place(files[SETTINGS][1])):
-        cause = f"its settings name {place.name!r:.60} as the calibration"
-    else:
-        return
-    raise SharkboardError(f"{backup} cannot be used: {cause}. Use another copy.")
-
-
-def _may_hold_a_calibration(place: Path) -> bool:
-    """False if saving a calibration at this path could overwrite another file of the state folder."""
-    if "\0" in str(place):
-        return False
-    if not place.resolve().is_relative_to(state_folder().resolve()):
-        return True
-    return place.suffix == ".json" and place.name not in (choices.NAME, "phones.json", power_file.NAME)
 
 
 def _free_folder() -> Path:
