@@ -125,6 +125,13 @@ def test_no_game_makes_room_and_the_replays_that_do_are_the_oldest_by_date(tmp_p
     assert [game["id"] for game in today.games(3, before=2).games] == [1, 8, 7]
 
 
+def test_erasing_follows_a_history_that_is_a_link(tmp_path):
+    (stick := Store(tmp_path / "stick")).save(record_of())
+    (tmp_path / "history.sqlite").symlink_to(stick.path)
+    Store(tmp_path).erase()
+    assert stick.games().games == Store(tmp_path).games().games == []
+
+
 def test_erasing_removes_every_copy_of_a_picture_and_nothing_else(tmp_path):
     pictures = ["doubt.jpg", "snapshot.jpg", f"replaced/2026-01-01-1/{NAME}", f".restoring-x/{NAME}"]
     for name in [*pictures, f"restoring/{NAME}", ".doubt.jpg.1-1.new", "replaced/2026-01-01-1/choices.json"]:

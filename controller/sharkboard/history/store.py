@@ -190,8 +190,9 @@ class Store:
     def erase(self) -> None:
         """Every picture of the table too, and also a damaged file, since a person asks for it."""
         last = 0
-        with suppress(SharkboardError):
+        with suppress(SharkboardError, OSError):
             last = self.last_number()
+            self.path.resolve().unlink()  # It may be a link, as to a USB stick.
         with explained_errors(self.path):
             for pattern in (*_PICTURES, *_LEFT_BY_RESTORES):
                 for path in list(self.path.parent.glob(pattern)):
