@@ -205,6 +205,11 @@ def test_three_decimals_are_read_where_they_can_mean_nothing_else(read):
     assert (found.meter.divider, found.meter.shunt_ohms, found.battery.warn_volts) == (2.015, 0.22, 2.1)
 
 
+def test_auto_may_have_capitals_and_a_sound_card_keeps_its_own(read):
+    speakers = [read(f"[speech]\nspeaker = {typed}").speech.speaker for typed in ("Auto", "UACDemo")]
+    assert speakers == ["auto", "UACDemo"]
+
+
 def test_a_number_may_have_leading_zeros(read):
     found = read("[button]\npin = 05\n[game]\ndraw_seconds = 00,5\nfast_mark = 00")
     assert (found.button.pin, found.game.draw_seconds, found.game.fast_mark) == (5, 0.5, 0)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -55,6 +56,6 @@ SpacesByColour = Annotated[
     AfterValidator(lambda spaces: {colour: number for colour, number in spaces.items() if number}),
 ]
 Volume = Annotated[int, Field(ge=0, le=100)]
-OutputId = Annotated[str, Field(pattern=r"^[!-~]{1,32}$")]
+OutputId = Annotated[str, Field(pattern=r"^[!-~]{1,32}$"), _checked(partial(re.sub, "(?i)^auto$", "auto"))]
 Spaces = Annotated[int, Field(ge=8, le=60)]
 LanguageCode = Annotated[str, _checked(language_code)]
