@@ -101,9 +101,15 @@ def test_a_switch_that_welds_during_the_run_is_named(run, monkeypatch):
 def test_an_exported_history_replays(run, tmp_path):
     run("battery", "history", "--simulate", "--csv", tmp_path / "log.csv")
     code, found = run("battery", "replay", tmp_path / "log.csv", "--chemistry", "alkaline", "--json")
-    assert (code, found["warn_at"], found["stop_at"]) == (0, None, None)
+    assert (code, found["warn_at"], found["stop_at"], found["notes"]) == (0, None, None, [])
     assert [percent for _, percent in found["charge"]] == pytest.approx([100] * 3, abs=1)
     assert "V ┤111" in run("battery", "replay", tmp_path / "log.csv")[1]
+
+
+@pytest.mark.parametrize(("log", "rough"), [("s,V,A\n0,3,0\n9,3,0\n", False), ("s,V\n0,3\n9,3\n", True)])
+def test_a_log_of_a_resting_shark_is_not_said_to_lack_its_amps(run, tmp_path, log, rough):
+    (tmp_path / "log.csv").write_text(log)
+    assert ("without amps" in run("battery", "replay", tmp_path / "log.csv")[1]) == rough
 
 
 @pytest.mark.parametrize(

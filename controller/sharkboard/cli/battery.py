@@ -148,11 +148,11 @@ def _measure(bench: Bench) -> tuple[Json, list[Finding]]:
 
 
 def _start_log(path: Path, with_amps: bool) -> Callable[..., None]:
-    """Writes the CSV header, and returns a function that appends one row to the file at once."""
+    """Returns a function that appends one row at once. Three decimals could be taken for thousands."""
     columns = ("seconds", "volts", "amps")[: 3 if with_amps else 2]
 
     def write(*row: float | None) -> None:
-        cells = ("" if value is None else f"{value:.3f}" for value in row[: len(columns)])
+        cells = ("" if value is None else f"{value:.4f}" for value in row[: len(columns)])
         with writing(path), path.open("a") as file:
             print(*cells, sep=",", file=file)
 

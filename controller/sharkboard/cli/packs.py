@@ -95,7 +95,7 @@ def replay(
 def _results_text(results: Sequence[Json]) -> str:
     packs, verdicts = [result["pack"] for result in results], [("Warning", "Stop", "Charge")]
     for result in results:
-        rough = "" if result["pack"]["mah"] else " (rough, without amps)"
+        rough = "" if result["pack"]["mah"] or not result["pack"]["minutes"] else " (rough, without amps)"
         charge = f"{result['charge'][-1][1]:.0f} % at the end{rough}"
         verdicts.append((_moment(result["warn_at"]), _moment(result["stop_at"]), charge))
     if len(results) > 1:
