@@ -13,6 +13,7 @@ from sharkboard.diagnostics.checkup import check_supply
 from sharkboard.diagnostics.local_bench import LocalBench
 from sharkboard.power.diagnosis import skipped
 from sharkboard.protocol.errors import SharkboardError
+from sharkboard.protocol.paths import state_folder
 from sharkboard.protocol.requests import SetupAction, read
 from sharkboard.simulator.electrics import Electrics, Fault
 from tests.faults.table import wired_table
@@ -137,6 +138,18 @@ def test_doctor_goes_on_past_a_part_that_is_missing(run, settings, monkeypatch):
     code, found = run("doctor", "--json")
     assert (code, found["faults"]) == (4, ["no-gpio"])
     assert (verdicts(found)["meter"], verdicts(found)["storage"]) == ("skipped", "ok")
+
+
+@pytest.mark.parametrize("name", ["history.sqlite", "choices.json"])
+@pytest.mark.process
+def test_doctor_names_a_damaged_file_also_with_no_daemon(run, settings, name):
+    settings.write_text(QUIET)
+    state_folder().mkdir(exist_ok=True)
+    (state_folder() / name).write_text("cut")
+    code, found = run("doctor", "--json")
+    assert (code, found["faults"]) == (3, ["bad-storage"])
+    assert name in str(found["findings"])
+    assert (state_folder() / name).read_text() == "cut"
 
 
 @pytest.mark.process

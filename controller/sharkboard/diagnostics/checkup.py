@@ -12,6 +12,7 @@ from sharkboard.devices.errors import PartError
 from sharkboard.diagnostics.bench import DEVICES, SIMULATION, TEST_SECONDS, Bench, Source, open_bench
 from sharkboard.diagnostics.sight import check_daemons_sight, check_sight
 from sharkboard.diagnostics.trial import power_status, try_motor
+from sharkboard.history.store import Store
 from sharkboard.power.causes import judge_idle_motor, judge_meter, judge_pack
 from sharkboard.power.diagnosis import Finding, failed, passed, skipped, warned
 from sharkboard.protocol.audio import SpeakerState
@@ -97,8 +98,13 @@ def _check_surroundings(
 ) -> list[Finding]:
     """Camera, calibration, speaker and storage. A daemon that runs has them, so it is asked."""
     if daemon is None:
-        choices = ChoiceFile(settings, state_folder()).current
-        sound = asdict(play_sound_check(choices) if choices.volume else SpeakerState())
+        choices = ChoiceFile(settings, state_folder())
+        try:
+            Store(state_folder()).last_number()
+            unsaved = choices.problem.text if choices.problem else unsaved
+        except SharkboardError as error:
+            unsaved = str(error)
+        sound = asdict(play_sound_check(choices.current) if choices.current.volume else SpeakerState())
         heard = "A sound check was played on {}. If you heard nothing, turn the speaker up."
         speaker = _judge_speaker(sound["output"], sound["outputs"], sound["problem"], heard)
         return [*check_sight(settings.camera), speaker, check_storage(unsaved)]
