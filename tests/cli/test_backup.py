@@ -249,6 +249,7 @@ def repacked(**changes):
         (lambda path: path.unlink(), "cannot be read"),
         (lambda path: path.write_text("hello"), "is no Sharkboard backup"),
         (repacked(**{"sharkboard-backup.json": None}), "is no Sharkboard backup"),
+        (repacked(**{"newer/sharkboard-backup.json": "{}"}), "is no Sharkboard backup"),
         (lambda path: path.write_bytes(path.read_bytes()[:-100]), "is cut off or damaged"),
         (
             lambda path: path.write_bytes(path.read_bytes().replace(b"gentle", b"normal")),

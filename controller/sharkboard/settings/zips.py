@@ -43,7 +43,7 @@ class Bundle:
             raise foreign
         self._zip = zipfile.ZipFile(file)
         files = {member.filename.replace("\\", "/"): member for member in self._zip.infolist()}
-        if not (found := [name for name in files if name.rpartition("/")[2] == self._manifest]):
+        if len(found := [name for name in files if name.rpartition("/")[2] == self._manifest]) != 1:
             raise foreign
         folder = found[0].removesuffix(self._manifest)
         inside = {name.removeprefix(folder): one for name, one in files.items() if name.startswith(folder)}
