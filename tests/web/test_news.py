@@ -1,5 +1,7 @@
 """The page says what happened, shows nothing that is not so, and loses no input."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.web.phone import HOST, RECORDING, TIMEOUT_MS
@@ -203,6 +205,13 @@ def test_the_batteries_list_the_new_cells_that_another_phone_tells_of(stage_of):
     stage.table.ask("cells", chemistry="alkaline", name="From the drawer")
     stage.show()
     stage.sees(".pack", "From the drawer")
+
+
+def test_the_batteries_are_dated_as_the_phone_writes_dates(stage_of):
+    stage = stage_of(locale="en-GB")
+    stage.table.play()
+    stage.open("battery")
+    stage.sees(".pack", re.compile(r"\d [A-Z][a-z]+ \d{4}"))
 
 
 def test_the_guide_gets_its_board_once_contact_is_back(phone_at):

@@ -37,7 +37,7 @@ export const number = (value, decimals = 0) =>
 
 export const minutes = (seconds) => `${Math.floor(seconds / 60)}:${`${Math.floor(seconds % 60)}`.padStart(2, "0")}`;
 
-const locale = () => (navigator.language.startsWith(pageLanguage()) ? navigator.language : pageLanguage());
+export const locale = () => (navigator.language.startsWith(pageLanguage()) ? navigator.language : pageLanguage());
 
 export const when = (unixSeconds) =>
   new Date(unixSeconds * 1000).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short" });

@@ -2,8 +2,7 @@
 import { command, followed, tell } from "../lib/api.js";
 import { h, svg } from "../lib/dom.js";
 import { live } from "../lib/state.js";
-import { minutes, number, t } from "../lib/text.js";
-import { pageLanguage } from "../pair/language.js";
+import { locale, minutes, number, t } from "../lib/text.js";
 import { card, columns, confirming, heading, segments, steps, textField } from "../parts/controls.js";
 
 const CHEMISTRIES = ["alkaline", "nimh", "lithium"];
@@ -16,7 +15,7 @@ const COLOURS = ["var(--sea)", "#d9730d", "#2b8a3e", "#9c36b5", "#c92a2a", "#5c6
 const colourOf = (index) => COLOURS[index % COLOURS.length];
 const swatch = (index) =>
   svg("svg", { width: 18, height: 12 }, svg("circle", { cx: 6, cy: 6, r: 6, fill: colourOf(index) }));
-const day = (moment) => new Date(moment).toLocaleDateString(pageLanguage(), { dateStyle: "medium" });
+const day = (moment) => new Date(moment).toLocaleDateString(locale(), { dateStyle: "medium" });
 const ifKnown = (value, decimals) => (value == null ? null : number(value, decimals));
 
 /** Each curve is a list of [x, y]. The y axis holds `range` and every point, and has a line at each `step`. */
