@@ -525,6 +525,16 @@ def test_the_recording_of_a_name_goes_with_the_name(tmp_path):
     assert [path.stem for path in tmp_path.rglob("*.wav")] == [keys["Bo!"]]
 
 
+def test_children_who_swap_fish_keep_the_recordings_of_their_names(tmp_path):
+    with without_camera(tmp_path) as table:
+        table.ask("choose", names={"red": "Åse", "blue": "Bo", "green": "Guest"})
+        for name in ("Åse!", "Bo!", "Guest!"):
+            table.ask("record_word", key=name_key(name), sound=WORD.read_bytes())
+        for typed in ({"red": ""}, {"red": "Bo"}, {"blue": "Å"}, {"blue": "Åse"}, {"green": ""}):
+            table.ask("choose", names=typed)  # As the page saves them.
+        assert {path.stem for path in tmp_path.rglob("*.wav")} == {name_key("Åse!"), name_key("Bo!")}
+
+
 @pytest.mark.parametrize(
     ("choices", "kept"),
     [('{"version": 1, "names": {"red": "Bo"}}', ["Bo!"]), ("{", ["Bo!", "Åse!"]), (None, ["Bo!", "Åse!"])],

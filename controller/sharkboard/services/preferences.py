@@ -152,15 +152,13 @@ class Preferences(Service):
         return ()
 
     def _forget_unused_names(self) -> None:
-        """The recording of a name goes when the name does, in every language."""
+        """A name's recording goes when the name does, and returns with it, as when two children swap fish."""
         if not self.file.is_read:  # The names may only be out of reach.
             return
         names = self.choices.names
         # Release 0.2 filed a recording under the name as typed.
         used = {*self._phrasebook().name_words(names), *(name_key(f"{typed}!") for typed in names.values())}
-        for language, key in self.recordings.words():
-            if key.startswith(NAME_PREFIX) and key not in used:
-                self.recordings.forget(language, key)
+        self.recordings.keep_only(lambda key: key in used or not key.startswith(NAME_PREFIX))
 
     def _fish(self, choices: Choices) -> tuple[str, ...]:
         """Also those that a set-up is about to learn."""

@@ -2,6 +2,7 @@
 
 import io
 import wave
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -32,6 +33,7 @@ class Recordings:
         read = {(path.parent.name, path.stem): read_clip(path) for path in self._folder.glob("*/*.wav")}
         self._clips = {word: clip for word, clip in read.items() if clip is not None}
         self._broken = read.keys() - self._clips.keys()
+        self._unused: dict[tuple[str, str], Samples] = {}
 
     @property
     def problem(self) -> Problem | None:
@@ -43,10 +45,6 @@ class Recordings:
 
     def of(self, language: str) -> dict[str, Samples]:
         return {key: clip for (code, key), clip in self._clips.copy().items() if code == language}
-
-    def words(self) -> list[tuple[str, str]]:
-        """The language and key of each recording, also of a damaged one."""
-        return [*self._clips, *self._broken]
 
     def keep(self, language: str, key: str, upload: bytes) -> None:
         """`key` must be one of the language's own, since it names a file."""
@@ -64,8 +62,19 @@ class Recordings:
         self._backlog.put(path, partial(write_clip, path, clip))
         self._backlog.flush()
 
+    def keep_only(self, is_used: Callable[[str], bool]) -> None:
+        """The other keys leave the card, in every language. They stay in memory, in case they come back."""
+        self._unused |= {word: clip for word, clip in self._clips.items() if not is_used(word[1])}
+        for language, key in [*self._unused, *self._broken]:
+            if not is_used(key):
+                self.forget(language, key)
+            elif (language, key) in self._unused:
+                self._store(language, key, self._unused.pop((language, key)))
+
     def forget(self, language: str, key: str | None) -> None:
-        for code, known in self.words():
+        if key is None:
+            self._unused.clear()
+        for code, known in [*self._clips, *self._broken]:
             if code == language and key in (None, known):
                 self._clips.pop((code, known), None)
                 self._broken.discard((code, known))
