@@ -190,10 +190,11 @@ class Store:
     def erase(self) -> None:
         """Every picture of the table too, and also a damaged file, since a person asks for it."""
         last = 0
-        with suppress(SharkboardError, OSError):
+        with suppress(SharkboardError):
             last = self.last_number()
-            self.path.resolve().unlink()  # It may be a link, as to a USB stick.
         with explained_errors(self.path):
+            if self.path.is_file():  # It may be a link, as to a USB stick.
+                self.path.resolve().unlink()
             for pattern in (*_PICTURES, *_LEFT_BY_RESTORES):
                 for path in list(self.path.parent.glob(pattern)):
                     remove(path)
