@@ -94,6 +94,14 @@ def test_a_backup_leaves_out_settings_that_a_restore_would_refuse(run, old, tmp_
     assert "history (2 games)" in run(tmp_path / "new", "restore", tmp_path / "b.zip").output
 
 
+def test_a_backup_that_leaves_something_out_replaces_no_other(run, old, saved):
+    whole = saved.read_bytes()
+    Store(old).path.write_bytes(b"damaged" * 1000)
+    with pytest.raises(SharkboardError, match=r"Left out: .*history\.sqlite.*another name"):
+        run(old, "backup", saved, "--force")
+    assert saved.read_bytes() == whole
+
+
 def test_a_restore_loses_nothing_that_was_there(run, old, saved, tmp_path):
     new = tmp_path / "new"
     Store(new).save(record_of(names={"red": "Ny"}, at=1))
@@ -249,7 +257,7 @@ def repacked(**changes):
         (lambda path: path.unlink(), "cannot be read"),
         (lambda path: path.write_text("hello"), "is no Sharkboard backup"),
         (repacked(**{"sharkboard-backup.json": None}), "is no Sharkboard backup"),
-        (repacked(**{"newer/sharkboard-backup.json": "{}"}), "is no Sharkboard backup"),
+        (repacked(**{"newer/sharkboard-backup.json": "{}"}), "holds 2 backups"),
         (lambda path: path.write_bytes(path.read_bytes()[:-100]), "is cut off or damaged"),
         (
             lambda path: path.write_bytes(path.read_bytes().replace(b"gentle", b"normal")),

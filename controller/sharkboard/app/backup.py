@@ -138,6 +138,9 @@ def make_backup(target: Path, settings_file: Path | None, waiting: dict[str, Seq
         if not transferred.parts:
             why = next(iter(transferred.notes), "Check that this is the right computer and user.")
             raise SharkboardError(f"There is nothing to back up in {state_folder()}. {why}")
+        if transferred.notes and target.exists():
+            cure = f"{target} may hold more, so it is not replaced. Give the backup another name."
+            raise SharkboardError(f"{transferred.notes[0]} {cure}")
         manifest = {"version": VERSION, "at": round(time.time()), "files": sorted(archive.namelist())}
         archive.writestr(MANIFEST, json.dumps(manifest))
     return transferred

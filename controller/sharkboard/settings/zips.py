@@ -43,8 +43,10 @@ class Bundle:
             raise foreign
         self._zip = zipfile.ZipFile(file)
         files = {member.filename.replace("\\", "/"): member for member in self._zip.infolist()}
-        if len(found := [name for name in files if name.rpartition("/")[2] == self._manifest]) != 1:
+        if not (found := [name for name in files if name.rpartition("/")[2] == self._manifest]):
             raise foreign
+        if len(found) > 1:
+            raise SharkboardError(f"{path} holds {len(found)} {kind}s. Pack the one that you want by itself.")
         folder = found[0].removesuffix(self._manifest)
         inside = {name.removeprefix(folder): one for name, one in files.items() if name.startswith(folder)}
         self.members = {name: member for name, member in inside.items() if not _is_junk(name)}
