@@ -1,6 +1,7 @@
 """The story of a game, its clip, and the head starts that the history suggests."""
 
 import io
+import re
 
 import av
 import cv2
@@ -126,7 +127,8 @@ def test_the_command_line_tells_a_story_and_saves_a_clip(tmp_path, monkeypatch, 
     store.save_replays(1, [Replay("blue", 10.0, RED_TO_BLUE)])
     history(1, clip)
     assert clip.read_bytes()[4:8] == b"ftyp"
-    history(1, clip, force=True)
+    history(1, clip, eaten=["red"], force=True)
+    assert re.search(r"Åse was eaten.*Saved", capsys.readouterr().out, re.DOTALL)
     refused = [(2, tmp_path / "2.mp4", "no game 2"), (None, clip, "number"), (1, tmp_path / NAME, "MP4")]
     for number, file, cure in [*refused, (1, clip, "--force")]:
         with pytest.raises(SharkboardError, match=cure):

@@ -83,9 +83,12 @@ def history(
         if not (listing.games or simulated) and Store(state_folder() / SIMULATED).path.exists():
             print("For the simulated table's games, add --simulate.", file=sys.stderr)
     else:
-        saved = _save_clip(store, game, clip, force) if clip else None  # First, as it may be refused.
+        if clip:  # First, as it may be refused.
+            _save_clip(store, game, clip, force)
         _correct(store, game, colours_named(*spare or ()), colours_named(*eaten or ()), served)
-        fields, lines = saved or _one_game(store, game)
+        fields, lines = _one_game(store, game) if spare or eaten or not clip else ({}, [])
+        if clip:
+            fields, lines = fields | {"file": str(clip)}, [*lines, f"Saved {clip}."]
     show(as_json, fields, lines, simulated=simulated)
 
 
@@ -172,7 +175,7 @@ def _call(call: Json, name: str) -> str:
     return f"After {int(call['seconds'])} s {finding}{source}. {call.get('reason', '')}".strip()
 
 
-def _save_clip(store: Store, game: int, path: Path, force: bool) -> tuple[Json, list[str]]:
+def _save_clip(store: Store, game: int, path: Path, force: bool) -> None:
     if path.suffix.lower() != ".mp4":
         raise SharkboardError(f"A clip is an MP4 file. Give it a name like {path.stem or 'bite'}.mp4.")
     check_output_file(path, force=force)
@@ -183,4 +186,3 @@ def _save_clip(store: Store, game: int, path: Path, force: bool) -> tuple[Json, 
     exit_on_signals()
     with writing(path), draft_file(path) as draft:
         draft.write_bytes(as_clip(replays[-1]))
-    return {"file": str(path)}, [f"Saved {path}."]
