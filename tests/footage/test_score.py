@@ -83,4 +83,4 @@ def test_a_table_is_learned_unaided_and_its_games_called_right(scorer, score, ta
     assert total["false_eats"] == total["false_rolls"] == 0, faults
     assert max(total["phantom_moves"], total["doubts"]) <= 1, faults
     for right, of in (total["positions"], total["rolls"]):
-        assert of - right <= 1, faults
+        assert right == of, faults

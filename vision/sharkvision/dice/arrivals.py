@@ -15,6 +15,9 @@ NEW = 4
 """Levels out of 255 by which a place must stand out: above noise, below a yellow spot on a white cloth."""
 FADE_SECONDS = 1.5
 """Seconds in which a thing stops being new: long enough to outlast a camera's hunt for focus."""
+PAIR_REACH, PAIR_FAVOUR = 1.0, 3
+"""Two dice from one hand mostly land within so many board units, so near a lone die a place counts so many
+times. The other may lie in a shadow, or on a cloth that a knock has made new all over."""
 _SPOT = 1.3
 """Pixels of a spot's radius here: the fewest that every spot shows in, wherever it falls on the grid."""
 _DIE, _PATCH, _SURROUNDINGS = 5, 7, 15
@@ -43,8 +46,16 @@ class Arrivals:
         along = np.arange(self._side) * self._pixel - REACH
         np.copyto(self._lasting, printed, where=(np.hypot(along, along[:, None]) < radius)[..., None])
 
-    def find(self, frame: Frame, view: Array, gain: Array, known: Sequence[Array], limit: int) -> list[Array]:
-        """The places, the plainest first, except those that are `known`."""
+    def find(
+        self,
+        frame: Frame,
+        view: Array,
+        gain: Array,
+        known: Sequence[Array],
+        limit: int,
+        alone: Array | None = None,
+    ) -> list[Array]:
+        """The plainest places, except those that are `known`. `alone` is a die that waits for the other."""
         if view is not self._view:
             self._view, self._moved_at, self._box = view, frame.t, self._in_frame(frame.image, view)
         left, top, width, height = box = self._box
@@ -68,10 +79,14 @@ class Arrivals:
         cv2.min(cv2.max(now, cv2.subtract(lasting, step)), cv2.add(lasting, step), lasting)
         before[:], self._t = now, frame.t
 
+        def pixel_of(place: Array) -> list[int]:
+            return [round(each) for each in (place - corner) / self._pixel]
+
+        if alone is not None:
+            favour, reach = np.ones_like(plainness), round(PAIR_REACH / self._pixel)
+            plainness = cv2.multiply(plainness, cv2.circle(favour, pixel_of(alone), reach, PAIR_FAVOUR, -1))
         for place in known:
-            cv2.circle(
-                plainness, np.rint((place - corner) / self._pixel).astype(int).tolist(), _DIE - 1, 0, -1
-            )
+            cv2.circle(plainness, pixel_of(place), _DIE - 1, 0, -1)
         places: list[Array] = []
         while len(places) < limit:
             _, level, _, pixel = cv2.minMaxLoc(plainness)
@@ -80,17 +95,9 @@ class Arrivals:
             cv2.circle(plainness, pixel, _DIE - 1, 0, -1)
             places.append(np.array(pixel) * self._pixel + corner)
             # Each look makes it less new, so that nothing can keep the looks from a die.
-            near = tuple(slice(max(each - _DIE, 0), each + _DIE + 1) for each in pixel[::-1])
-            recent[near] = cv2.addWeighted(recent[near], 0.5, now[near], 0.5, 0)
+            patch = tuple(slice(max(each - _DIE, 0), each + _DIE + 1) for each in pixel[::-1])
+            recent[patch] = cv2.addWeighted(recent[patch], 0.5, now[patch], 0.5, 0)
         return places
-
-    def renew(self, place: Array, reach: float) -> None:
-        """Makes all that has come near a place as new as if it had just arrived, and had had no look yet."""
-        low, high = (
-            np.rint((place + REACH + way * reach) / self._pixel).clip(0).astype(int) for way in (-1, 1)
-        )
-        near = slice(low[1], high[1]), slice(low[0], high[0])
-        self._recent[near] = self._lasting[near]
 
     def is_bare(self, place: Array) -> bool:
         """Nothing lies at the place. Never just after the view has moved, when a thing may only seem gone."""

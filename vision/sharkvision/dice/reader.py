@@ -5,7 +5,6 @@ letters of the print for dice, so whatever was there before has its odds cut.
 """
 
 import math
-from collections import deque
 from dataclasses import replace
 
 from sharkvision.calibration import Calibration, DiceLook
@@ -20,8 +19,6 @@ MAX_PLACES = 3
 """New places that get a close look in one frame: both dice and one more. The others have the next frame."""
 _SEARCH_SECONDS = 1.0
 """Between searches while the last throw still lies there, in case it was a mistake."""
-_PAIR_REACH = 1.0
-"""Board units within which two dice from one hand mostly land."""
 _FAMILIAR = 0.7
 _FAMILIAR_LOG_ODDS = -4.0
 """About one die in fifty lands where it looks as familiar as that. Cloth and print nearly always do."""
@@ -43,8 +40,6 @@ class DiceReader:
         self._arrivals.expect_print(self._calibration.plate, self._calibration.radii[1])
         self._tracker = DiceTracker(self._calibration.fish, self._look.spot_radius)
         self._looked: list[Array] = []
-        self._lately: deque[Array] = deque(maxlen=3 * MAX_PLACES)
-        """The last new places that had a look."""
 
     def see(self, frame: Frame, view: Array, gain: Array, shark: float) -> Dice | None:
         """`gain` is a colour matrix, and `shark` a column. What lies in the first frame is no throw."""
@@ -60,12 +55,8 @@ class DiceReader:
         head = polar(1.0, calibration.direction * (PIXEL * (shark + calibration.mouth.max()) - reach / 2))
         if searching:
             self._searched_at = frame.t
-            # The other may have landed in a shadow, or was still rolling when it had its look.
-            if (alone := tracker.just_alone) is not None:
-                self._arrivals.renew(alone, _PAIR_REACH)
-                places += (each for each in self._lately if math.dist(each, alone) < _PAIR_REACH)
-            self._looked = self._arrivals.find(frame, view, gain, tracker.places + self._looked, MAX_PLACES)
-            self._lately += self._looked
+            known = tracker.places + self._looked
+            self._looked = self._arrivals.find(frame, view, gain, known, MAX_PLACES, tracker.alone)
             if not tracker.places and all(map(self._arrivals.is_bare, tracker.last_places)):
                 tracker.picked_up()
             places += (new for new in self._looked if math.dist(new, head) > reach)

@@ -59,10 +59,10 @@ class DiceTracker:
         return len(self._dice) == 2 and all(die.counted for die in self._dice)
 
     @property
-    def just_alone(self) -> Array | None:
-        """The place of a die that has just come to rest, if the other has not been found."""
+    def alone(self) -> Array | None:
+        """The place of a die that has come to rest, if the other has not been found."""
         waiting = [die for die in self._dice if not die.counted and die.odds >= SURE]
-        return waiting[0].place if len(waiting) == 1 and len(waiting[0].sightings) == 2 else None
+        return waiting[0].place if len(waiting) == 1 else None
 
     @property
     def last_places(self) -> list[Array]:
