@@ -396,3 +396,22 @@ def test_a_game_that_ends_in_a_doubt_does_not_swallow_the_next():
     second = [replace(each, t=each.t + 30) for each in film(mouth=lambda t: steadily(max(t - 4, 0)))]
     emitted = [event.name for event in events_of(first_game + second) if event.name != "moved"]
     assert emitted == ["start", "doubt", "start", "eaten", "winner"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [("red blue", "red blue green"), ("red blue green", "red blue"), ("red blue",) * 2]
+)
+def test_a_game_that_is_begun_again_before_any_bite_has_the_fish_that_are_laid_out_then(before, after):
+    starts = {"red": 5, "blue": 6, "green": 7}
+    spectator, emitted = Spectator(Track(24, starts)), []
+    for t in (n / 7.5 for n in range(150)):
+        mouth = sets_off_at(2)(min(t, 6)) if t < 10 else sets_off_at(16)(t)
+        hand = (0, 9) if 9 < t < 11 else None
+        fish = [] if hand else (before if t < 10 else after).split()
+        pieces = (
+            Piece(starts[one] + 0.5, {each: 4 if each == one else -4 for each in starts}) for one in fish
+        )
+        view = Picture(mouth, hand)
+        emitted += spectator.watch(Sighting(t, Shark(mouth, 0.4, 6), (*pieces,), hands=bool(hand), view=view))
+    games = [" ".join(event.fish) for event in emitted if event.name == "start"]
+    assert games == [*dict.fromkeys([before, after])]

@@ -25,11 +25,13 @@ class RecordedGame:
 
     @property
     def abandoned(self) -> bool:
-        """A fish that was out or in doubt stands on its start space again, ahead of a standing shark."""
-        scene, starts = self._scene, self._scene.track.starts
-        bitten = self._doubted | (set(self._round.players) - set(self._round.alive))
-        if scene.swimming or not bitten or not (shark := scene.last.shark):
+        """The shark stands, and other fish are laid out, or one that was out or in doubt is at its start."""
+        scene, starts, players = self._scene, self._scene.track.starts, set(self._round.players)
+        if scene.swimming or not players or not (shark := scene.last.shark):
             return False
+        if scene.hands_gone and scene.is_laid_out({}) and set(scene.players) != players:
+            return True
+        bitten = self._doubted | (players - set(self._round.alive))
         back = {fish.colour for fish in scene.placed if fish.visible} - {*scene.off_their_starts(starts)}
         return any(scene.track.ahead(starts[fish], shark.mouth) > 0 for fish in bitten & back)
 
