@@ -16,6 +16,7 @@ from sharkboard.cli.film import from_camera
 from sharkboard.cli.referee import referee
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.simulator.table import SimulatedTable
+from sharkvision.frame import Frame
 from sharkvision.learning import Pointers, SetupError
 from sharkvision.sources.camera import open_camera
 from sharkvision.sources.clip import ClipWriter
@@ -71,7 +72,7 @@ def test_from_set_up_to_commentary_events_and_annotated_video(tmp_path):
 
     printed = run(tmp_path, "referee", "game.mp4", "--annotate", "seen.mp4", "--bites", "bites").stdout
     assert "Red is eaten" in printed
-    assert "Blue wins!" in printed
+    assert printed.endswith("Blue wins!\n")
     assert VideoFile(tmp_path / "seen.mp4").seconds == pytest.approx(18, abs=0.3)
     (clip,) = (tmp_path / "bites").iterdir()
     assert clip.name.endswith("s-red-eaten.mp4")
@@ -93,6 +94,12 @@ def test_from_set_up_to_commentary_events_and_annotated_video(tmp_path):
     ]
     assert events[2]["covered_at"] == pytest.approx(table.eaten["red"], abs=0.5)
     assert events[2]["covered_at"] <= events[2]["frame_t"] == pytest.approx(table.eaten["red"], abs=0.5)
+
+    frames = list(VideoFile(tmp_path / "game.mp4"))
+    save(frames[:40], tmp_path / "short.mp4", 7.5)
+    assert run(tmp_path, "referee", "short.mp4").stdout.endswith("ends before a winner could be called.\n")
+    save([Frame(each.t, cv2.flip(each.image, 1)) for each in frames[:10]], tmp_path / "selfie.mp4", 7.5)
+    assert "mirrored" in run(tmp_path, "referee", "selfie.mp4").stderr
 
 
 def test_what_is_pointed_out_reaches_the_learning_and_its_failure_is_drawn(refusal, home, monkeypatch):

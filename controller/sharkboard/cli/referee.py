@@ -14,7 +14,7 @@ from sharkboard.app.signals import exit_on_signals
 from sharkboard.cli.film import from_camera, open_film, open_video, with_progress
 from sharkboard.cli.options import AsJson, CameraName, Force, SettingsFile, path_argument, path_option
 from sharkboard.cli.output import print_json
-from sharkboard.game.events import Event, Started
+from sharkboard.game.events import Event, Started, Verdict
 from sharkboard.game.report import as_json, commentary
 from sharkboard.game.spectator import Spectator
 from sharkboard.protocol.errors import SharkboardError
@@ -28,6 +28,8 @@ from sharkvision.sources.video import VideoFile
 
 if TYPE_CHECKING:
     from sharkboard.cli.evidence import AnnotatedFilm, BiteClips
+
+_UNDECIDED = "The film ends before a winner could be called."
 
 
 def referee(
@@ -89,7 +91,8 @@ class _Output:
     film: "AnnotatedFilm | None" = None
     clips: "BiteClips | None" = None
     found_board: bool = False
-    games: int = 0
+    ending: str = "No game was seen. One starts when the shark sets off with at least two fish on the board."
+    """What is left to say if the film ends here."""
 
     def watch(
         self, frames: Iterable[Frame], observer: Observer, judge: Callable[[Sighting], list[Event]]
@@ -99,7 +102,8 @@ class _Output:
             events = judge(sighting)
             self.found_board |= observer.view is not None
             for event in events:
-                self.games += isinstance(event, Started)
+                if isinstance(event, Started | Verdict):
+                    self.ending = _UNDECIDED if isinstance(event, Started) else ""
                 self.print(event)
             if self.film:
                 self.film.add(frame, observer, sighting, events)
@@ -120,11 +124,11 @@ def _referee_video(video: VideoFile, observer: Observer, draw_seconds: float, ou
     output.watch(frames, observer, spectator.watch)
     if not output.found_board:
         raise SharkboardError(
-            f"The calibrated board is nowhere in {video.path}. "
-            "Check that it is a film of that board, or calibrate from a film of this one."
+            f"The calibrated board is nowhere in {video.path}. Check that it is a film of that board, "
+            "and not mirrored as by a selfie camera, or calibrate from a film of this one."
         )
-    if not (output.games or output.json_lines or spectator.blindness):
-        print("No game was seen. One starts when the shark sets off with at least two fish on the board.")
+    if output.ending and not (output.json_lines or spectator.blindness):
+        print(output.ending)
 
 
 def _replay(path: Path, calibration_file: Path | None, output: _Output) -> None:
