@@ -4,12 +4,17 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from sharkboard.cli.evidence import AnnotatedFilm
+from sharkboard.game.events import Eaten
+from sharkvision.calibration import load_calibration
 from sharkvision.frame import Frame
+from sharkvision.observer import Observer
 from sharkvision.sources.clip import ClipWriter
 from sharkvision.sources.video import VideoFile
 
@@ -50,3 +55,15 @@ def test_referee_reads_past_damage_in_such_a_file_and_says_so(tmp_path):
     assert "board is nowhere in" in done.stderr
     assert "is damaged at" in done.stderr
     assert VideoFile(tmp_path / f"{RED}-seen.mp4").seconds > 2.7
+
+
+@pytest.mark.parametrize("size", [(176, 132), (1920, 1440)])
+def test_a_caption_is_readable_and_hides_nothing_in_a_film_of_any_size(tmp_path, size):
+    frame = Frame(0, np.full((*size[::-1], 3), 128, np.uint8))
+    observer = Observer(load_calibration(SAMPLE))
+    with closing(AnnotatedFilm(tmp_path / "seen.mp4", force=False)) as film:
+        film.add(frame, observer, observer.see(frame), [Eaten(0, "red", 0, reason="It is gone. " * 12)])
+    (seen,) = VideoFile(tmp_path / "seen.mp4")
+    foot = seen.image.shape[1] * 3 // 4
+    assert np.abs(seen.image[foot // 15 : foot - 2].astype(int) - 128).max() < 20
+    assert (seen.image[foot:].max(axis=(1, 2)) > 200).sum() > foot / 40

@@ -16,7 +16,8 @@ from sharkvision.sighting import Sighting
 
 _WHITE, _BLACK, _MAGENTA, _GREY = (255, 255, 255), (0, 0, 0), (255, 0, 255), (160, 160, 160)
 _PICTURE_SIZE = 1000
-_LETTER_WIDTH = 10  # pixels, in a caption
+_LETTER_WIDTH, _LINE_HEIGHT = 10, 24  # pixels, in a caption
+_CAPTION_LINES = 7  # three bites and the winner
 _NAME_SIZE = (0.21, 0.07)  # of the label of a fish, in board units
 
 
@@ -51,14 +52,13 @@ def draw_calibration(calibration: Calibration) -> Array:
     return picture
 
 
-def draw_sighting(
-    image: Array, observer: Observer, sighting: Sighting, captions: Sequence[str] = ()
-) -> Array:
+def draw_sighting(image: Array, observer: Observer, sighting: Sighting, zoom: float = 1) -> Array:
     """A copy of the frame that the observer saw last, with its findings."""
-    picture, view, calibration = image.copy(), observer.view, observer.calibration
-    if view is None or sighting.shark is None or observer.shark.column is None:
-        _caption(picture, ["board not found" if view is None else "shark not found", *captions])
+    picture = cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    if observer.view is None or sighting.shark is None or observer.shark.column is None:
+        _caption(picture, ["board not found" if observer.view is None else "shark not found"])
         return picture
+    view, calibration = np.diag([zoom, zoom, 1]) @ observer.view, observer.calibration
     _draw_track(picture, view, calibration)
     _draw_shark(picture, view, calibration, observer.shark.column, _MAGENTA if sighting.shark.seen else _GREY)
     for piece in sighting.pieces:
@@ -66,8 +66,16 @@ def draw_sighting(
         place = calibration.ring.point(*observer.pixel(piece))
         _ring(picture, view, place, TYPICAL_BGR[colour] if piece.colours[colour] > 0 else _GREY)
     dice = [f"dice: {', '.join(sighting.dice.faces)}"] if sighting.dice else []
-    _caption(picture, [f"{sighting.t:.1f} s" + (", hands" if sighting.hands else ""), *dice, *captions])
+    _caption(picture, [f"{sighting.t:.1f} s" + (", hands" if sighting.hands else ""), *dice])
     return picture
+
+
+def with_captions(picture: Array, captions: Sequence[str]) -> Array:
+    """The captions' last lines go below the picture, since on it they would hide the bite."""
+    letters = picture.shape[1] // _LETTER_WIDTH - 2
+    band = np.zeros((_LINE_HEIGHT * (_CAPTION_LINES + 1), *picture.shape[1:]), np.uint8)
+    _caption(band, [part for line in captions for part in textwrap.wrap(line, letters)][-_CAPTION_LINES:])
+    return np.vstack([picture, band])
 
 
 def _at(calibration: Calibration, radius: float, degrees: float) -> Array:
@@ -134,9 +142,8 @@ def _label(picture: Array, view: Array, place: Array, text: str) -> None:
 
 
 def _caption(picture: Array, lines: Sequence[str]) -> None:
-    letters = max(picture.shape[1] // _LETTER_WIDTH - 2, 1)
-    for index, text in enumerate(part for line in lines for part in textwrap.wrap(line, letters)):
-        write_text(picture, text, (10, 24 + 24 * index), 0.6)
+    for number, text in enumerate(lines, 1):
+        write_text(picture, text, (10, _LINE_HEIGHT * number), 0.6)
 
 
 def write_text(picture: Array, text: str, corner: tuple[int, int], size: float = 0.55) -> None:

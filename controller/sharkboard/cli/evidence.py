@@ -14,11 +14,11 @@ from sharkboard.game.report import commentary
 from sharkboard.protocol.errors import SharkboardError
 from sharkvision.frame import Frame
 from sharkvision.observer import MAX_FRAME_RATE, Observer
-from sharkvision.overlay import draw_sighting
+from sharkvision.overlay import draw_sighting, with_captions
 from sharkvision.sighting import Sighting
 from sharkvision.sources.clip import ClipWriter, check_clip_name
 
-_CAPTION_SECONDS = 3.0  # short, since captions hide part of the board
+_CAPTION_SECONDS, _WIDTH = 5.0, 960  # one width for every film, so that the lettering is always as large
 _MAX_GAP_SECONDS = 2.0  # between two frames of a film, since a report's pause may have lasted all night
 _SECONDS_BEFORE, _SECONDS_AFTER = 4.0, 1.5
 _MAX_CLIP_SIDE = 1280  # a clip's frames wait in memory
@@ -36,10 +36,10 @@ class AnnotatedFilm:
     def add(self, frame: Frame, observer: Observer, sighting: Sighting, events: Sequence[Event]) -> None:
         self._captioned = [event for event in self._captioned if frame.t - event.t < _CAPTION_SECONDS]
         self._captioned += (event for event in events if not isinstance(event, Moved | Roll))
-        captions = [commentary(event) for event in self._captioned]
+        picture = draw_sighting(frame.image, observer, sighting, _WIDTH / frame.image.shape[1])
         self._seconds += min(max(frame.t - self._last_t, 0), _MAX_GAP_SECONDS)
         self._last_t = frame.t
-        drawn = Frame(self._seconds, draw_sighting(frame.image, observer, sighting, captions))
+        drawn = Frame(self._seconds, with_captions(picture, [commentary(event) for event in self._captioned]))
         self._writer = self._writer or ClipWriter(self._path, drawn, MAX_FRAME_RATE)
         self._writer.write(drawn)
 
