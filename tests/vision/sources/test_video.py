@@ -129,14 +129,26 @@ def test_damage_is_read_past_and_told_once(clip, first, last):
 
 @needs_ffmpeg
 @pytest.mark.film
-def test_a_missing_end_is_told_and_a_whole_film_gets_no_word(clip):
-    film = converted(clip, "slow.mp4", "-vf", "setpts=6*PTS", *H264, "-g", "1", "-movflags", "faststart")
+@pytest.mark.parametrize("name", ["slow.mp4", "slow.avi"])
+def test_a_missing_end_is_told_and_a_whole_film_gets_no_word(clip, name):
+    film = converted(clip, name, "-vf", "setpts=6*PTS", *H264, "-g", "1", "-movflags", "faststart")
     told = []
     assert list(VideoFile(film, told.append))
     assert not told
     film.write_bytes(film.read_bytes()[: film.stat().st_size // 2])
     assert list(VideoFile(film, told.append))
     assert [damage.kind for damage in told] == ["film_cut_short"]
+
+
+@needs_ffmpeg
+@pytest.mark.film
+def test_a_film_that_was_trimmed_without_encoding_gets_no_word(clip):
+    whole = converted(clip, "whole.mp4", "-vf", "setpts=6*PTS", *H264)
+    trimmed, told = clip.with_name(os.fsdecode(b"r\xf8d.mp4")), []
+    subprocess.run([*FFMPEG, "-ss", "3", "-i", whole, "-c", "copy", trimmed], check=True)
+    first, *_ = VideoFile(trimmed, told.append)
+    assert number_of(first) == pytest.approx(15, abs=1)
+    assert not told
 
 
 def test_a_name_in_another_encoding_is_written_and_read(tmp_path):

@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
@@ -79,8 +80,19 @@ class VideoFile:
                 origin = stamp - last
             count += 1
             yield last
-        if max(last, count / self.rate) + _SHORT_SECONDS < self.seconds:
-            self._note(f"ends after {last:.0f} of its {self.seconds:.0f} s", "cut_short", last)
+        enough = max(last, count / self.rate) + _SHORT_SECONDS
+        if enough < self.seconds and enough < (seconds := self._trimmed_seconds()):
+            self._note(f"ends after {last:.0f} of its {seconds:.0f} s", "cut_short", last)
+
+    def _trimmed_seconds(self) -> float:
+        """A phone trims an MP4 or MOV film by hiding frames, which OpenCV still counts."""
+        import av  # It is large, and seldom needed.
+
+        with suppress(av.FFmpegError), av.open(str(self.path.absolute()), metadata_errors="ignore") as film:
+            pictures = film.streams.video[0]
+            if "mp4" in film.format.name and pictures.duration and pictures.time_base:
+                return float(pictures.duration * pictures.time_base)
+        return self.seconds
 
     def _note(self, what: str, kind: str, t: float) -> None:
         if what not in self._reported:
