@@ -11,6 +11,10 @@ def far_away(image):
     return cv2.copyMakeBorder(small, 120, 120, 100, 220, cv2.BORDER_REPLICATE)
 
 
+def with_bars(image):
+    return cv2.copyMakeBorder(image, 400, 400, 100, 100, cv2.BORDER_CONSTANT)
+
+
 def with_glare(image):
     return cv2.circle(image.copy(), (170, 240), 25, (255, 255, 255), cv2.FILLED)
 
@@ -25,6 +29,8 @@ def with_a_plate(image):
         (lambda image: image, []),
         (lambda image: image[:, :400], ["aim_cut_off"]),
         (lambda image: cv2.resize(image[120:360, 160:480], (640, 480)), ["aim_no_board"]),
+        (with_bars, []),
+        (lambda image: with_bars(image[:, :400]), ["aim_cut_off"]),
         (far_away, ["aim_small"]),
         (lambda image: cv2.GaussianBlur(image, (0, 0), 3), ["aim_blurred"]),
         (with_glare, ["aim_glare"]),

@@ -23,7 +23,7 @@ _TRACK = Ring(0.55, 0.85)
 """In board radii: every edition has most of its track here."""
 _FINE_RADIUS = 160
 """Pixels of the board's radius at which its print is judged, about as fine as the referee sees it."""
-_MIN_LEVEL = 25
+_MIN_LEVEL, _BAR_LEVEL = 25, 2
 _MIN_LINES, _MIN_LINES_IF_SMALL = 14, 19
 """Boards give 20 to 30, or 15 when blurred. An island, which is small, gives up to 18."""
 _MAX_CUT = 1.0
@@ -55,7 +55,7 @@ def check_aim(
     if np.quantile(image[::8, ::8], 0.9) < _MIN_LEVEL:
         return ["aim_dark"]
     known = _known_board(image, calibration, view) if calibration and view is not None else None
-    if (board := known or _find_board(image)) is None:
+    if (board := known or _find_board(image := _without_bars(image))) is None:
         return ["aim_no_board"]
     if board.cut_off:
         return ["aim_cut_off"]
@@ -71,6 +71,13 @@ def check_aim(
         "aim_glare": _glare(picture) > _MAX_GLARE,
     }
     return [fault for fault, present in found.items() if present]
+
+
+def _without_bars(image: Array) -> Array:
+    """Black bars round a film or a screenshot would pass for the table, and hide the picture's true edge."""
+    levels = image[:, ::8].mean(axis=(1, 2)), image[::8].mean(axis=(0, 2))
+    rows, columns = (np.flatnonzero(level > _BAR_LEVEL) for level in levels)
+    return image[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
 
 
 def _known_board(image: Array, calibration: Calibration, view: Array) -> _Board:
