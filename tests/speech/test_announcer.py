@@ -106,6 +106,9 @@ def test_with_no_voice_the_words_still_come():
         (ev.Standing(0.1, {"red": 1}, 2, None), ev.Started(0.2, ("red",))),
         (ev.Withdrawn(0.1), Winner(0.1, "red")),
         (Paused(0.1, "asked"), ev.Resumed(0.2)),
+        (Paused(0.1, "asked"), ev.Notice(0.2, "switch_on", "")),
+        (Eaten(0.1, "red", 0), ev.Started(0.2, ("red",))),
+        (ev.HeadStarts(0.1, {"red": 3}, False), ev.Started(0.2, ("red",))),
         (ev.Countdown(0.1, 3), Paused(0.2, "asked")),
         (ev.Notice(0.1, "switch_on", ""), ev.Started(0.2, ("red",))),
         (ev.Notice(0.1, "switch_on", ""), Doubt(0.2, "red")),
@@ -115,6 +118,12 @@ def test_with_no_voice_the_words_still_come():
 )
 def test_a_line_that_is_overtaken_while_it_waits_is_not_said(old, new):
     assert heard(roll(0, "red", "red"), old, new) == ["red, red", *heard(new)]
+
+
+def test_a_shark_that_is_switched_on_in_a_long_line_gets_its_first_call_at_once():
+    tape, ahead = Tape(), ev.HeadStarts(0, {"red": 9, "blue": 7, "green": 7}, False)
+    assert heard(ahead, ev.Started(1, ("red",)), roll(1, "red", "blue"), tape=tape)[1:] == ["red, blue"]
+    assert tape.cuts == 1
 
 
 def test_a_game_that_is_ended_by_the_next_asks_nobody_to_switch_off():

@@ -16,7 +16,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sharkboard.game.events import Countdown, Eaten, Event, Said, Stopped
+from sharkboard.game.events import Countdown, Eaten, Event, Said, Started, Stopped
 from sharkboard.game.phase import Phase
 from sharkboard.protocol.audio import SAMPLE_RATE, SILENCE, Samples, Speaker, SpeakerState
 from sharkboard.protocol.problems import Problem
@@ -27,7 +27,7 @@ from sharkboard.speech.suspense import Suspense
 from sharkboard.speech.voice import Voice
 
 BREATH = np.zeros(SAMPLE_RATE // 8, np.int16)
-MAX_WAITING = 8
+MAX_WAITING, BRIEF_SECONDS = 8, 1.5
 SECONDS_PER_LETTER = 0.07  # for reading the words when there is no voice
 
 
@@ -109,8 +109,9 @@ class Announcer:
         return not self._counting or isinstance(line.about, Countdown)
 
     def _queue_words_for(self, event: Event, now: float) -> None:
-        if isinstance(event, Stopped):
-            self._waiting, self._free_at = [], now
+        # An untouched shark does not wait for the words to end, so they must not hold up its first call.
+        if isinstance(event, Stopped) or (isinstance(event, Started) and self._free_at > now + BRIEF_SECONDS):
+            self._free_at = now
             if output := self._output:
                 output.stop_speaking()
         self._waiting = [(at, line) for at, line in self._waiting if not overtakes(event, line)]

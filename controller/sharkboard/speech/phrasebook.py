@@ -195,13 +195,13 @@ def goes_on(event: Event | None) -> bool:
 def overtakes(new: Event, line: Line) -> bool:
     """Whether a line that is still waiting is no longer true, or no longer wanted, after this event."""
     old = line.about
-    if line.topic or isinstance(old, events.Countdown):
+    if line.topic or isinstance(old, events.Countdown) or isinstance(new, events.Stopped):
         return halts(new)
     sets_off = isinstance(new, events.Started | events.Resumed)
     if isinstance(old, _Call):
-        return isinstance(new, _Call) and new.fish == old.fish
-    if isinstance(old, Result):
+        return isinstance(new, events.Started) or (isinstance(new, _Call) and new.fish == old.fish)
+    if isinstance(old, Result | events.HeadStarts):
         return sets_off or isinstance(new, events.Withdrawn)
     if isinstance(old, events.Withdrawn | events.Paused | events.Stopped):
-        return sets_off or isinstance(new, events.Verdict)
+        return goes_on(new) or isinstance(new, events.Verdict)
     return goes_on(old) and (sets_off or halts(new))
