@@ -8,7 +8,7 @@ from sharkboard.game.events import CalledAgain, Lasted, Record, Reminder, Standi
 from sharkboard.protocol.errors import SharkboardError
 from sharkboard.simulator.simulation import Child
 from tests.daemon.night import BUTTON, night
-from tests.history.records import TWO, play, start, without_camera
+from tests.history.records import TWO, lose, play, start, without_camera
 from tools.games.playing import of_kind
 
 UNTOUCHED = {"motor": {"kind": "none"}, "meter": {"kind": "none"}}
@@ -110,6 +110,15 @@ def test_the_button_is_asked_for_once_after_a_round_of_a_match(losers):
         table.wait(20)
         assert " ".join(table.said).count("Press the button") == 1
         assert table.said[-1].startswith("The score is")
+
+
+def test_a_match_that_is_given_up_in_a_round_asks_for_no_next_one():
+    with night(button=BUTTON, camera={"source": "none"}) as table:
+        start(table, game="match")
+        table.ask("choose", game="classic")
+        lose(table, "red")
+        table.wait(20)
+        assert table.said[-1] == "The blue fish wins!"
 
 
 def test_holding_the_button_between_rounds_ends_the_match():

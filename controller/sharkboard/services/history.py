@@ -84,10 +84,11 @@ class HistoryRecorder(Service):
         return match.is_open([entry.record for entry in self.rounds])
 
     def standing(self, now: float) -> ev.Standing | None:
-        """Of the last game's match."""
+        """Of the last game's match, unless that was given up."""
         if not self.rounds or "match" not in self._record.header:
             return None
-        return ev.Standing(now, **match.standing([entry.record for entry in self.rounds]))
+        standing = ev.Standing(now, **match.standing([entry.record for entry in self.rounds]))
+        return standing if standing.champion or self.match_is_open else None
 
     def load_match(self) -> None:
         """Looks in the file for a match to go on with, which the next step takes up. Not in the loop.
