@@ -95,6 +95,16 @@ def test_with_a_camera_a_number_of_players_takes_no_notice_of_who_is_left_out():
         assert table.game.chase.round.players == ("red", "yellow")
 
 
+@pytest.mark.parametrize("ending", ["stop", "together"])
+def test_the_family_chooses_who_plays_once_a_draw_is_not_to_be_played_off(ending):
+    with without_camera() as table:
+        play(table, *TWO, game="match")
+        table.ask("stop") if ending == "stop" else table.ask("choose", game="survival")
+        table.ask("choose", left_out=["red"])
+        start(table, fish=())
+        assert table.game.chase.round.players == ("yellow", "green", "blue")
+
+
 def test_a_draw_does_not_hold_up_the_next_game_when_one_of_its_fish_has_left_the_box():
     with without_camera() as table:
         play(table, *TWO)

@@ -143,6 +143,17 @@ def test_who_is_left_out_is_the_same_on_every_phone(stage_of):
     assert stage.table.game.chase.round.players == ("red", "blue")
 
 
+def test_together_after_a_draw_is_for_whoever_wants_to_play(stage_of):
+    stage = stage_of(camera={"source": "none"})
+    play(stage.table, *TWO)
+    stage.open()
+    stage.sees(".button.main", "Play the new round")
+    stage.table.ask("choose", game="survival")
+    stage.show()
+    stage.sees(".button.main", "Play again")
+    stage.sees(".aside", "Tap a fish to leave it out.")
+
+
 def test_a_start_names_its_fish_while_who_is_left_out_is_being_saved(stage_of):
     stage, held = stage_of(camera={"source": "none"}), []
     stage.page.route("**/choose", lambda route: held.append(route))

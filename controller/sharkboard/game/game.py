@@ -289,7 +289,8 @@ class Game:
     def _start(self, command: commands.Start, consent: Consent, now: float) -> list[Event]:
         options = options_for(command.options, self.usual_options, self.match)
         check_dice(options, self.equipment)
-        again = self._outcome.drawn or (self.match and options.game == "match")
+        plays_off = self._outcome.drawn and self.phase is Phase.OVER and options.game != "survival"
+        again = plays_off or (self.match and options.game == "match")
         same_fish = again and not self.scene and set(self._outcome.players) <= set(self.equipment.fish)
         named = command.fish or (self._outcome.players if same_fish else ())
         self._players = choose_players(named, self.equipment, self.scene, min_players(options))

@@ -131,6 +131,9 @@ export function headline(status) {
   return { title, text: sentences.filter(Boolean).join(" ") };
 }
 
+/** Together has no winner, so it settles no draw. */
+export const awaitsPlayOff = ({ verdict, choices }) => verdict?.event === "draw" && choices.game !== "survival";
+
 export const awaitsNextRound = (status) =>
   betweenGames(status) && Boolean(status.standing) && !status.standing.champion;
 
@@ -145,6 +148,6 @@ export function nextStep(status) {
   if (blocked(status)) return null;
   if (status.phase === "paused") return "resume";
   if (awaitsNextRound(status)) return "next_round";
-  if (status.verdict?.event === "draw" && !status.standing) return "new_round";
+  if (awaitsPlayOff(status) && !status.standing) return "new_round";
   return status.phase === "over" ? "again" : "start";
 }

@@ -1,6 +1,6 @@
 // Who is in. Where no camera can see that, a tap says who plays and who is eaten.
 
-import { awaitsNextRound } from "../lib/advice.js";
+import { awaitsNextRound, awaitsPlayOff } from "../lib/advice.js";
 import { command } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { chooseDraft, chosen, saving } from "../lib/drafts.js";
@@ -12,7 +12,7 @@ const bench = () => chosen(state.status, "left_out");
 const leaveOut = (colour, out) =>
   chooseDraft("left_out", out ? [...bench(), colour] : bench().filter((one) => one !== colour));
 
-const sameAgain = (status) => status.verdict?.event === "draw" || awaitsNextRound(status);
+const sameAgain = (status) => (status.phase === "over" && awaitsPlayOff(status)) || awaitsNextRound(status);
 
 /** For the play command: who plays, if the daemon has yet to hear who is left out. */
 export function lineUp() {
