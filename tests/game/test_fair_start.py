@@ -91,6 +91,12 @@ def test_the_dice_for_the_young_are_fair_and_have_only_the_colours_that_are_in()
     assert abs(faces["red"] - faces["blue"]) < 3 * faces.total() ** 0.5
 
 
+def test_of_real_dice_the_young_hear_only_the_colours_that_are_in():
+    evening = Evening(TWO, young=True, dice="camera").start()
+    evening.throw("red", "green")
+    assert [roll.called for roll in evening.events_of(Roll)] == [("red",)]
+
+
 @pytest.mark.parametrize("meanwhile", ["nothing", "a move", "a hand", "not small"])
 def test_a_small_player_is_called_again_once_and_only_if_the_fish_stands_untouched(meanwhile):
     evening = Evening(TWO, dice="camera", small="blue" if meanwhile == "not small" else "red").start()

@@ -78,8 +78,8 @@ class Throws:
         return alive if len(alive) > 1 else (*alive, BLANK)
 
     def thrown(self, now: float, faces: tuple[str, ...], played: float, swum: float) -> list[Event]:
-        alive = self._round.alive
-        called = tuple(f for f in faces if f != BLANK and (f in alive or not self._options.skip_absent))
+        alive, skips = self._round.alive, self._options.skip_absent or self._options.young
+        called = tuple(f for f in faces if f != BLANK and (f in alive or not skips))
         self.last = Roll(now, faces, called, "pi" if self._options.dice == "pi" else "people")
         self._thrown_at, self._shark_has_gained = played, False
         self._shark_goal = swum + shark_gain(self._faces, self._round.players, played)
