@@ -3,12 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
+from sharkboard.game.events import Reminder
 from sharkboard.history.clips import Replay
 from sharkboard.history.store import Store
 from sharkboard.protocol.paths import SIMULATED
 from sharkboard.simulator.simulation import Child
 from tests.daemon.night import night
-from tests.history.records import TWO, play
+from tests.history.records import TWO, play, start
 from tests.history.test_story import RED_TO_BLUE
 from tests.web.phone import SETTINGS, TIMEOUT_MS
 from tests.web.table import NO_CAMERA
@@ -108,6 +109,30 @@ def test_a_together_game_that_is_overruled_awaits_no_winner(stage_of):
     table.ask("spare", fish="red")
     stage.open()
     stage.sees(".news h1", "You are still in the game")
+
+
+def test_no_passing_message_hides_which_fish_a_doubt_is_about(stage_of):
+    stage = stage_of()
+    start(table := stage.table)
+    stage.open()
+    table.events.append(Reminder(table.loop.now, "too_far", "blue"))
+    stage.show()
+    stage.sees(".message", "too far")
+    table.ask("doubt", fish="red")
+    stage.show()
+    stage.sees("#question", "Is Red eaten?")
+    assert stage.page.locator(".message").count() == 0
+
+
+def test_the_record_to_beat_follows_a_correction_on_another_phone(stage_of):
+    stage = stage_of(camera={"source": "none"})
+    play(stage.table, *TWO, game="survival")
+    start(stage.table)
+    stage.table.ask("stop")
+    stage.open()
+    stage.sees(".record", "The family record is")
+    stage.table.ask("spare", fish="red", game=1)
+    stage.sees(".record", "Set the first family record!")
 
 
 def test_no_message_covers_the_referees_card_that_says_the_same(stage_of):

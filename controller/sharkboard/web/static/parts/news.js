@@ -54,6 +54,7 @@ export function tellChanges(element, screen) {
 function currentMessage(status) {
   if (state.stopUnanswered) return { text: t("stop_unanswered"), bad: true };
   if (!state.connected) return { text: t(status?.packing_away ? "pack.off" : "lost"), bad: !status?.packing_away };
+  if (status?.doubt && !state.message?.bad) return null; // It would cover the question.
   const present = status?.problems.map(({ kind }) => kind) ?? [];
   for (const kind of present) lastingKinds.add(kind);
   const kind = state.message?.problem?.kind;

@@ -1,5 +1,5 @@
 // How a match stands, and the record to beat in survival.
-import { loaded } from "../lib/api.js";
+import { followed } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { betweenGames, live, state } from "../lib/state.js";
 import { minutes, playerName, t } from "../lib/text.js";
@@ -34,5 +34,5 @@ export const recordToBeat = (selector) =>
   live(
     ({ choices: { game, dice, pace, young }, verdict, game: number }) =>
       game === "survival" && { dice, pace, young, justPlayed: verdict && number },
-    (way) => way && loaded("records", ({ records }) => h(`${selector}.record`, describeRecord(records, way))),
+    (way) => way && followed("records", ({ records }) => h(`${selector}.record`, describeRecord(records, way))),
   );
