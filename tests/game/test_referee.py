@@ -192,6 +192,13 @@ def test_a_fish_that_the_whole_shark_has_passed_in_a_gap_is_asked_about():
     assert "missed a while" in first(Unclear, calls).reason
 
 
+def test_a_fish_that_the_mouth_has_passed_while_the_picture_was_frozen_is_asked_about_at_once():
+    calls = calls_of(film(mouth=lambda t: steadily(1.5 if 1.5 < t < 12 else t)))
+    assert first(Unclear, calls).t < 13.3
+    assert "missed a while" in first(Unclear, calls).reason
+    assert not first(Eaten, calls)
+
+
 def test_worthless_frames_make_no_call():
     calls = calls_of(replace(each, sharpness=float(each.t < 1)) for each in film())
     assert not first(Eaten, calls)
@@ -399,9 +406,14 @@ def test_a_game_that_ends_in_a_doubt_does_not_swallow_the_next():
 
 
 @pytest.mark.parametrize(
-    ("before", "after"), [("red blue", "red blue green"), ("red blue green", "red blue"), ("red blue",) * 2]
+    ("before", "after", "played"),
+    [
+        ("red blue", "red blue green", ["red blue", "red blue green"]),
+        ("red blue green", "red blue", ["red blue green"]),  # Green may only be held, or missed.
+        ("red blue", "red blue", ["red blue"]),
+    ],
 )
-def test_a_game_that_is_begun_again_before_any_bite_has_the_fish_that_are_laid_out_then(before, after):
+def test_a_fish_that_joins_before_any_bite_begins_the_game_again(before, after, played):
     starts = {"red": 5, "blue": 6, "green": 7}
     spectator, emitted = Spectator(Track(24, starts)), []
     for t in (n / 7.5 for n in range(150)):
@@ -414,4 +426,4 @@ def test_a_game_that_is_begun_again_before_any_bite_has_the_fish_that_are_laid_o
         view = Picture(mouth, hand)
         emitted += spectator.watch(Sighting(t, Shark(mouth, 0.4, 6), (*pieces,), hands=bool(hand), view=view))
     games = [" ".join(event.fish) for event in emitted if event.name == "start"]
-    assert games == [*dict.fromkeys([before, after])]
+    assert games == played

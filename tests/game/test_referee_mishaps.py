@@ -296,6 +296,17 @@ def test_r12_a_pushed_fish_that_the_head_hides_for_over_a_second_is_not_eaten(ha
     assert not first(Eaten, calls_of(film(place, during(0, 5.05, hand), seconds=7.2)))
 
 
+@pytest.mark.parametrize("hand_leaves", [5.6, 6.2])
+@pytest.mark.parametrize("covered", [0.3, 0.6])
+def test_r12_a_pushed_fish_that_a_hand_hides_and_is_then_missed_is_not_eaten(covered, hand_leaves):
+    def place(t):
+        return (
+            None if hand_leaves <= t < hand_leaves + 0.6 else max(5.5, steadily(t) + (0.5 - covered) * LENGTH)
+        )
+
+    assert not first(Eaten, calls_of(film(place, during(4.9, hand_leaves, (5, 7.5)), seconds=8)))
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_r12_the_jitter_of_a_shark_that_stands_just_short_of_the_tip_eats_nothing(seed):
     random, stands = Random(seed), when(0.95) + STRIDE_SECONDS
@@ -437,8 +448,10 @@ def test_a_fish_that_passes_for_two_colours_is_one_player():
     assert scene.players == ("red",)
 
 
-def test_a_strange_piece_that_stands_there_before_the_start_gets_its_remark():
-    sightings = (replace(each, pieces=(piece("pink", 9.5),)) for each in film(mouth=lambda t: 0, seconds=9))
+@pytest.mark.parametrize("hidden_share", [0, 0.4])
+def test_a_strange_piece_that_stands_there_before_the_start_gets_its_remark(hidden_share):
+    table = film(hand=lambda t: (9, 10) if t % 1 < hidden_share else None, mouth=lambda t: 0, seconds=9)
+    sightings = (replace(each, pieces=() if each.hands else (piece("pink", 9.5),)) for each in table)
     assert [event.kind for event in events_of(sightings)] == ["unknown_piece"]
 
 

@@ -25,11 +25,11 @@ class RecordedGame:
 
     @property
     def abandoned(self) -> bool:
-        """The shark stands, and other fish are laid out, or one that was out or in doubt is at its start."""
+        """The shark stands, and more fish are laid out, or one that was out or in doubt is at its start."""
         scene, starts, players = self._scene, self._scene.track.starts, set(self._round.players)
         if scene.swimming or not players or not (shark := scene.last.shark):
             return False
-        if scene.hands_gone and scene.is_laid_out({}) and set(scene.players) != players:
+        if scene.hands_gone and scene.is_laid_out({}) and set(scene.players) > players:
             return True
         bitten = self._doubted | (players - set(self._round.alive))
         back = {fish.colour for fish in scene.placed if fish.visible} - {*scene.off_their_starts(starts)}

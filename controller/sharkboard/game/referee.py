@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from sharkboard.game.calls import Bite, Call, Unclear
 from sharkboard.game.events import Eaten, Moved, Notice, Roll, Spared
 from sharkboard.game.fate.filter import FishFilter
-from sharkboard.game.fate.looks import Look
+from sharkboard.game.fate.looks import MAX_LEAP, Look
 from sharkboard.game.fate.spots import CLEAR_STRENGTH, DEEP, LIKELY_PIECE, Spot
 from sharkboard.game.scene import Scene
 from sharkboard.game.swimming import MAX_SHARK_SPEED
@@ -37,11 +37,11 @@ MIN_SHARPNESS = 0.1
 STEADY_LOOKS, STANDING_SPEED, WELL_COVERED, CLOSE_CALL_LOOKS = 14, 0.15, 1.25, 8
 """The mouth's place jitters. If the shark swims, one look well past the fish's tip is enough. So are two
 just past it, if it has come on for longer than a step lasts. Otherwise it takes many."""
-BLURRED, CHOMP_LOOKS = 0.5, 15
+BLURRED, CHOMP_LOOKS = 0.5, 12
 """It takes many in a blurred picture too, and after a push, when the fish may show only at a chomp
 within so many looks."""
-LIP_SECONDS = 1.0
-"""If people hid what may have been a push, the lip must be seen empty for so long."""
+LIP_SECONDS = 0.9
+"""If people hid what may have been a push, the lip must be seen empty for as long as a slow chomp takes."""
 LIFT_SECONDS = 0.3  # fingers hide a fish about this long before they lift it
 STRANGER_SECONDS = 3.0  # longer than dice lie on the board
 
@@ -105,7 +105,7 @@ class _FishJudge:
             self._covered_when_seen, self._hand_came, self._seen_at = home.covered, False, t
         if t - self._seen_at < LIFT_SECONDS:
             self._covered_when_lifted = home.covered
-        if look.seconds > 2 * GAP_SECONDS:
+        if look.seconds > 2 * GAP_SECONDS or look.advance > MAX_LEAP:  # As after a frozen picture.
             self._gap_ended = t
             past = self._track.ahead(look.shark.mouth, home.piece.place)
             self._passed_in_gap = past > 0 or look.seconds * MAX_SHARK_SPEED > past % self._track.spaces
@@ -114,7 +114,7 @@ class _FishJudge:
         self._passed_in_gap &= self._seen_at < self._gap_ended
         self._hand_came |= home.hand_near and home.covered < 1
         self._hand_stays = home.reached and (home.covered < 2 or self._hand_stays)
-        self._maybe_pushed |= self._fish.shares.get(self._fish.paths.lip, 0) > SUSPECTED
+        self._maybe_pushed |= self._fish.shares.get(self._fish.paths.lip, 0) > SUSPECTED or home.creep > 0
         self._maybe_pushed &= home.covered < DEEP and not self._fish.in_sight
         if self._maybe_pushed and home.tip.person > 0.5:
             self._push_hidden_at = t
@@ -214,7 +214,7 @@ class Referee:
         self._judges = {colour: _FishJudge(colour, start, scene) for colour, start in starts.items()}
         self._called: Dice | None = None
         self._strange_since: dict[int, float] | None = {}
-        """By space, until the one remark of a game has been made."""
+        """By space, also while people hide it, until the one remark of a game has been made."""
 
     def watch(self, sighting: Sighting, in_play: bool = True) -> list[Call]:
         if sighting.shark is None:
@@ -241,8 +241,9 @@ class Referee:
         if (since := self._strange_since) is None:
             return []
         strange = (p for p in sighting.pieces if p.strength > CLEAR_STRENGTH and max(p.colours.values()) < 0)
-        self._strange_since = {int(p.place): since.get(int(p.place), sighting.t) for p in strange}
-        for space, t in self._strange_since.items():
+        seen = {int(p.place): since.get(int(p.place), sighting.t) for p in strange}
+        self._strange_since = seen | {at: t for at, t in since.items() if sighting.view.across(at).person}
+        for space, t in seen.items():
             if sighting.t - t >= STRANGER_SECONDS:
                 self._strange_since = None
                 return [_unknown_piece(sighting.t, space)]
