@@ -63,24 +63,6 @@ def test_a_match_goes_on_after_a_restart_with_its_players_and_options(tmp_path):
         assert standing(table) is None
 
 
-@pytest.mark.parametrize(
-    ("names", "wins"),
-    [
-        ({"red": "Bo", "blue": "ÅSE"}, {"red": 1, "blue": 1}),
-        ({"red": "Cy", "blue": "Åse"}, {"red": 1, "blue": 1}),
-        ({"red": "Aase"}, {"red": 2, "blue": 0}),
-        ({"blue": "Åse"}, {"red": 2, "blue": 0}),
-    ],
-    ids=["swapped", "moved", "respelled", "twins"],
-)
-def test_the_wins_of_a_match_follow_a_player_to_another_fish(table, names, wins):
-    table.ask("choose", game="match", names={"red": "Åse", "blue": "Bo"})
-    play(table, "blue")
-    table.ask("choose", names=names)
-    play(table, "blue")
-    assert table.status["standing"]["wins"] == table.ask("game", id=2)["standing"]["wins"] == wins
-
-
 def test_a_match_keeps_its_score_when_its_length_changes(tmp_path):
     with without_camera(tmp_path) as table:
         play(table, "red", game="match")

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from sharkboard.game.events import MatchEnded
 from sharkboard.game.record import GameRecord, Json
-from sharkboard.protocol.names import plain_name
 
 if TYPE_CHECKING:
     from sharkboard.protocol.options import Options
@@ -28,17 +27,10 @@ class Outcome:
 
 def standing(rounds: Sequence[GameRecord]) -> Json:
     """The score after these rounds. A match from a file of version 1 may lack its first rounds."""
-    wins, holders = dict(rounds[0].header.get("wins_before", {})), dict[str, str]()
+    wins = dict(rounds[0].header.get("wins_before", {}))
     for round_ in rounds:
-        wins |= {fish: wins.get(fish, 0) for fish in round_.players}
-        names = {fish: plain_name(name).casefold() for fish, name in round_.names.items() if fish in wins}
-        for fish, name in names.items():  # A player who takes another fish takes the wins along.
-            was = next((one for one in holders if holders[one] == name != names.get(one)), None)
-            if was and holders.get(fish) != name:
-                wins[was], wins[fish] = wins[fish], wins[was]
-                holders[was], holders[fish] = holders.get(fish, ""), name
-        holders |= names
-        wins = {fish: won + (round_.summary["winner"] == fish) for fish, won in wins.items()}
+        for fish in round_.players:
+            wins[fish] = wins.get(fish, 0) + (round_.summary["winner"] == fish)
     to_win, most = rounds[-1].latest_options["wins"], max(wins.values())
     leaders = [fish for fish, won in wins.items() if won == most]
     champion = leaders[0] if most >= to_win and len(leaders) == 1 else None

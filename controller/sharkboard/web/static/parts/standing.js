@@ -1,13 +1,13 @@
 // How a match stands, and the record to beat in survival.
 import { followed } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { betweenGames, live, state } from "../lib/state.js";
+import { betweenGames, live } from "../lib/state.js";
 import { minutes, playerName, t } from "../lib/text.js";
 import { fish, icon } from "./art.js";
 
 function score(colour, wins, toWin) {
   const cups = Array.from({ length: toWin }, (_, index) => h(`span.${index < wins ? "won" : ""}`, icon("cup")));
-  const label = t("games.has_won", { name: playerName(colour, state.status.names), wins, of: toWin });
+  const label = t("games.has_won", { name: playerName(colour), wins, of: toWin });
   return h("li", { role: "img", "aria-label": label }, fish(colour), cups);
 }
 
