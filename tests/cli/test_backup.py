@@ -102,6 +102,15 @@ def test_a_backup_that_leaves_something_out_replaces_no_other(run, old, saved):
     assert saved.read_bytes() == whole
 
 
+def test_a_backup_without_the_daemons_answer_replaces_no_other(run, old, saved, monkeypatch):
+    def hangs():
+        raise SharkboardError("The daemon does not answer.")
+
+    monkeypatch.setattr("sharkboard.protocol.client.running_daemon", hangs)
+    with pytest.raises(SharkboardError, match=r"does not answer.*another name"):
+        run(old, "backup", saved, "--force")
+
+
 def test_a_restore_loses_nothing_that_was_there(run, old, saved, tmp_path):
     new = tmp_path / "new"
     Store(new).save(record_of(names={"red": "Ny"}, at=1))

@@ -125,9 +125,11 @@ def calibration_place(settings_file: Path | None) -> Path:
         return Settings().camera.calibration_file
 
 
-def make_backup(target: Path, settings_file: Path | None, waiting: dict[str, Sequence[Json]]) -> Transferred:
+def make_backup(
+    target: Path, settings_file: Path | None, waiting: dict[str, Sequence[Json]], *notes: str
+) -> Transferred:
     """Safe while the daemon runs. `waiting` has the games that it has yet to write, by history file."""
-    transferred = Transferred()
+    transferred = Transferred(notes=[*notes])
     # Beside the target, since a Pi's /tmp is in memory.
     with writing(target), draft_file(target) as draft, zipfile.ZipFile(draft, "w") as archive:
         for name, part, path in _sources(settings_file, waiting):

@@ -34,8 +34,7 @@ def backup(
             waiting[f"{paths.SIMULATED}/{NAME}" if simulated else NAME] = client.ask("waiting_games")["games"]
     except SharkboardError as error:
         notes.append(f"Left out: any game that the daemon has not yet written. {error}")
-    transferred = make_backup(file.resolve(), settings or paths.settings_file(), waiting)
-    transferred.notes += notes
+    transferred = make_backup(file.resolve(), settings or paths.settings_file(), waiting, *notes)
     fields = {"file": str(file), **asdict(transferred)}
     show(as_json, fields, [f"Saved in {file}: {transferred}."], simulated=simulated)
     for note in transferred.notes:

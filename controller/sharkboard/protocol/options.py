@@ -23,7 +23,7 @@ class Options(Model):
     wins: int = Field(default=2, ge=2, le=3)
     """That end a match."""
     young: bool = False
-    """For young children: the Pi's dice have only the colours in play, and all fish start further ahead."""
+    """For young children: only the colours in play are called, and all fish start further ahead."""
     head_start: SpacesByColour = Field(default_factory=dict)
     small: Colours = ()
     """The fish of players whose call is repeated if they miss it."""
