@@ -83,12 +83,10 @@ def history(
         if not (listing.games or simulated) and Store(state_folder() / SIMULATED).path.exists():
             print("For the simulated table's games, add --simulate.", file=sys.stderr)
     else:
-        if clip:  # First, as it may be refused.
-            _save_clip(store, game, clip, force)
+        saved, said = _save_clip(store, game, clip, force) if clip else ({}, [])  # It may be refused.
         _correct(store, game, colours_named(*spare or ()), colours_named(*eaten or ()), served)
         fields, lines = _one_game(store, game) if spare or eaten or not clip else ({}, [])
-        if clip:
-            fields, lines = fields | {"file": str(clip)}, [*lines, f"Saved {clip}."]
+        fields, lines = fields | saved, lines + said
     show(as_json, fields, lines, simulated=simulated)
 
 
@@ -175,7 +173,7 @@ def _call(call: Json, name: str) -> str:
     return f"After {int(call['seconds'])} s {finding}{source}. {call.get('reason', '')}".strip()
 
 
-def _save_clip(store: Store, game: int, path: Path, force: bool) -> None:
+def _save_clip(store: Store, game: int, path: Path, force: bool) -> tuple[Json, list[str]]:
     if path.suffix.lower() != ".mp4":
         raise SharkboardError(f"A clip is an MP4 file. Give it a name like {path.stem or 'bite'}.mp4.")
     check_output_file(path, force=force)
@@ -186,3 +184,4 @@ def _save_clip(store: Store, game: int, path: Path, force: bool) -> None:
     exit_on_signals()
     with writing(path), draft_file(path) as draft:
         draft.write_bytes(as_clip(replays[-1]))
+    return {"file": str(path)}, [f"Saved {path}."]
