@@ -5,10 +5,11 @@ letters of the print for dice, so whatever was there before has its odds cut.
 """
 
 import math
+from collections import deque
 from dataclasses import replace
 
 from sharkvision.calibration import Calibration, DiceLook
-from sharkvision.dice.arrivals import Arrivals
+from sharkvision.dice.arrivals import PAIR_REACH, Arrivals
 from sharkvision.dice.detector import Detection, detect
 from sharkvision.dice.tracker import DiceTracker
 from sharkvision.frame import Array, Frame
@@ -40,6 +41,8 @@ class DiceReader:
         self._arrivals.expect_print(self._calibration.plate, self._calibration.radii[1])
         self._tracker = DiceTracker(self._calibration.fish, self._look.spot_radius)
         self._looked: list[Array] = []
+        self._lately: deque[Array] = deque(maxlen=3 * MAX_PLACES)
+        """The last new places that had a look."""
 
     def see(self, frame: Frame, view: Array, gain: Array, shark: float) -> Dice | None:
         """`gain` is a colour matrix, and `shark` a column. What lies in the first frame is no throw."""
@@ -55,8 +58,12 @@ class DiceReader:
         head = polar(1.0, calibration.direction * (PIXEL * (shark + calibration.mouth.max()) - reach / 2))
         if searching:
             self._searched_at = frame.t
-            known = tracker.places + self._looked
-            self._looked = self._arrivals.find(frame, view, gain, known, MAX_PLACES, tracker.alone)
+            known, alone = tracker.places + self._looked, tracker.alone
+            if alone is not None:  # The other may still have been rolling when it had its look.
+                places += (each for each in self._lately if math.dist(each, alone) < PAIR_REACH)
+                self._lately.clear()
+            self._looked = self._arrivals.find(frame, view, gain, known, MAX_PLACES, alone)
+            self._lately += self._looked
             if not tracker.places and all(map(self._arrivals.is_bare, tracker.last_places)):
                 tracker.picked_up()
             places += (new for new in self._looked if math.dist(new, head) > reach)
