@@ -10,7 +10,7 @@ from sharkvision.calibration import Calibration
 from sharkvision.calibration.templates import ANCHOR
 from sharkvision.colours import TYPICAL_BGR
 from sharkvision.frame import Array
-from sharkvision.geometry import PIXEL, overhead_view, pixels_per_unit, polar, project
+from sharkvision.geometry import PIXEL, overhead_view, pixels_per_unit, polar, project, scaling
 from sharkvision.observer import Observer
 from sharkvision.sighting import Sighting
 
@@ -58,7 +58,7 @@ def draw_sighting(image: Array, observer: Observer, sighting: Sighting, zoom: fl
     if observer.view is None or sighting.shark is None or observer.shark.column is None:
         _caption(picture, ["board not found" if observer.view is None else "shark not found"])
         return picture
-    view, calibration = np.diag([zoom, zoom, 1]) @ observer.view, observer.calibration
+    view, calibration = scaling(zoom) @ observer.view, observer.calibration
     _draw_track(picture, view, calibration)
     _draw_shark(picture, view, calibration, observer.shark.column, _MAGENTA if sighting.shark.seen else _GREY)
     for piece in sighting.pieces:

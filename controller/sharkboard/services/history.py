@@ -88,7 +88,7 @@ class HistoryRecorder(Service):
         if not self.rounds or "match" not in self._record.header:
             return None
         standing = ev.Standing(now, **match.standing([entry.record for entry in self.rounds]))
-        return standing if standing.champion or self.match_is_open else None
+        return standing if standing.champion or not self._record.last(ev.MatchEnded.name) else None
 
     def load_match(self) -> None:
         """Looks in the file for a match to go on with, which the next step takes up. Not in the loop.

@@ -65,10 +65,11 @@ class Recordings:
     def keep_only(self, is_used: Callable[[str], bool]) -> None:
         """The other keys leave the card, in every language. They stay in memory, in case they come back."""
         self._unused |= {word: clip for word, clip in self._clips.items() if not is_used(word[1])}
-        for language, key in [*self._unused, *self._broken]:
+        for language, key in [*self._clips, *self._broken]:
             if not is_used(key):
                 self.forget(language, key)
-            elif (language, key) in self._unused:
+        for language, key in [*self._unused]:
+            if is_used(key):
                 self._store(language, key, self._unused.pop((language, key)))
 
     def forget(self, language: str, key: str | None) -> None:
